@@ -1,0 +1,21 @@
+use super::args::RepoArg;
+use super::{Exit, output};
+use crate::catalog::Catalog;
+use crate::error::Result;
+
+/// Stop a run
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  benchmatrix cancel 123 --repo me/models")]
+pub struct Args {
+    /// The run's id or link
+    run: String,
+    #[command(flatten)]
+    repo: RepoArg,
+}
+
+pub async fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
+    let (client, id) = args.repo.open(&args.run, catalog)?;
+    crate::run::cancel(&client, id).await?;
+    output::say(&format!("Run {id} is being cancelled. Its jobs with `if: always()` still run"));
+    Ok(Exit::Done)
+}

@@ -1,0 +1,124 @@
+//! The command line: arguments, files, environment, clock and HTTP. One file a command.
+
+mod args;
+mod cancel;
+mod check;
+mod collect;
+mod compare;
+mod dispatch;
+mod download;
+mod files;
+mod history;
+mod http;
+mod init;
+mod list;
+mod output;
+mod pack;
+mod plan;
+mod prepare;
+mod ready;
+mod report;
+mod retry;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::Result;
+
+/// The exit codes that scripts rely on. Clap exits with 2 on a usage error.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Done = 0,
+    Failed = 1,
+    ConditionMet = 3,
+    Interrupted = 130,
+}
+
+/// Plan a model × config × device benchmark, run it on GitHub Actions, and tell a real change from noise
+#[derive(Parser)]
+#[command(
+    name = "benchmatrix",
+    version,
+    max_term_width = 120,
+    after_help = "\
+Examples:
+  benchmatrix plan --models mv3,dl3 --devices samsung_galaxy_s22 --configs qnn_q8
+  benchmatrix init
+  benchmatrix dispatch --suite nightly --branch main --watch
+  benchmatrix compare --base results/main --head results/change
+
+Exit codes: 0 done, 1 refused or failed, 2 usage, 3 a --fail-on condition was met."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    catalog: args::CatalogArg,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Plan(plan::Args),
+    List(list::Args),
+    Check(check::Args),
+    Dispatch(dispatch::Args),
+    Watch(watch::Args),
+    Retry(retry::Args),
+    Cancel(cancel::Args),
+    Download(download::Args),
+    Ready(ready::Args),
+    Prepare(prepare::Args),
+    Collect(collect::Args),
+    Report(report::Args),
+    Compare(compare::Args),
+    History(history::Args),
+    Pack(pack::Args),
+    Init(init::Args),
+    /// Print the JSON Schema of a catalog, for editors
+    #[command(after_help = "Example:\n  benchmatrix schema > .github/benchmatrix/catalog.schema.json")]
+    Schema,
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(benchmatrix completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the command line. It is public only so that the binary can call it.
+pub fn main() -> ExitCode {
+    let Cli { command, catalog } = Cli::parse();
+    let exit = pollster::block_on(run(command, &catalog)).unwrap_or_else(|error| {
+        output::error(&error);
+        Exit::Failed
+    });
+    ExitCode::from(exit as u8)
+}
+
+async fn run(command: Command, catalog: &args::CatalogArg) -> Result<Exit> {
+    match command {
+        Command::Plan(args) => plan::run(&args, &catalog.load()?),
+        Command::List(args) => list::run(&args, &catalog.load()?),
+        Command::Check(args) => check::run(&args, catalog),
+        Command::Dispatch(args) => dispatch::run(&args, catalog).await,
+        Command::Watch(args) => watch::run(&args, catalog).await,
+        Command::Retry(args) => retry::run(&args, catalog).await,
+        Command::Cancel(args) => cancel::run(&args, &catalog.load()?).await,
+        Command::Download(args) => download::run(&args, catalog).await,
+        Command::Ready(args) => ready::run(&args),
+        Command::Prepare(args) => prepare::run(&args, &catalog.load()?),
+        Command::Collect(args) => collect::run(&args, &catalog.load()?),
+        Command::Report(args) => report::run(&args, catalog).await,
+        Command::Compare(args) => compare::run(&args, catalog.load()?).await,
+        Command::History(args) => history::run(&args, &catalog.load()?),
+        Command::Pack(args) => pack::run(&args, &catalog.load()?),
+        Command::Init(args) => init::run(&args),
+        Command::Schema => output::json(&crate::catalog::json_schema()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "benchmatrix", &mut script);
+            output::print(&String::from_utf8_lossy(&script))
+        }
+    }
+}

@@ -1,0 +1,82 @@
+use std::path::PathBuf;
+
+use super::args::RequestArgs;
+use super::{Exit, files, output};
+use crate::catalog::Catalog;
+use crate::error::Result;
+use crate::plan::{Note, Plan, include};
+use crate::render::{self, Document, SUMMARY_LIMIT};
+
+/// Show the jobs that a request gives, and why every other combination is out
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  benchmatrix plan --models mv3,dl3 --devices samsung_galaxy_s22 --configs qnn_q8
+  benchmatrix plan --suite nightly --os ios --explain")]
+pub struct Args {
+    /// [default: github in a workflow, else table]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// Also show each export's args, and each combination that is out with its reason
+    #[arg(long)]
+    explain: bool,
+    /// Also write the plan as JSON to this file, for `ready` and `report`
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// The commit of an A/B run's head
+    #[arg(long, env = "GITHUB_SHA", hide_env_values = true, value_name = "COMMIT")]
+    head: Option<String>,
+    #[command(flatten)]
+    request: RequestArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Table,
+    Json,
+    Matrix,
+    Markdown,
+    Github,
+}
+
+pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
+    let mut request = args.request.request()?;
+    if !request.against.is_empty() {
+        request.head = args.head.clone().unwrap_or_default();
+    }
+    let plan = Plan::draft(catalog, &request);
+    let format = args.format.unwrap_or(if output::in_actions() { Format::Github } else { Format::Table });
+    let with_notes = |mut document: Document| {
+        document.lines.extend(plan.notes.iter().map(Note::one_line));
+        document
+    };
+    output::notes(&plan.notes);
+    if format == Format::Github {
+        output::print(&render::workflow::annotations(&plan.notes))?;
+    }
+    if plan.refusal().is_some() {
+        if args.explain && !plan.excluded.is_empty() {
+            output::say(&render::exclusions(&plan).text());
+        }
+        if format == Format::Github {
+            output::summarize(&with_notes(Document { title: "The request was refused".into(), ..Document::default() }));
+        }
+        return Ok(Exit::Failed);
+    }
+    if let Some(path) = &args.save {
+        files::write(path, &(render::json(&plan, true) + "\n"))?;
+    }
+    match format {
+        Format::Table => output::print(&render::plan(&plan, args.explain).text(true)),
+        Format::Json => output::json(&plan),
+        Format::Matrix => output::print(&(render::json(&plan.matrix(), false) + "\n")),
+        Format::Markdown => output::print(&with_notes(render::plan(&plan, args.explain)).markdown(SUMMARY_LIMIT)),
+        Format::Github => {
+            output::print(&render::plan(&plan, args.explain).text(true))?;
+            output::summarize(&with_notes(render::plan(&plan, true)));
+            let [cells, exports] =
+                [plan.matrix(), include(plan.export_rows())].map(|matrix| render::json(&matrix, false));
+            output::set_outputs(&[("benchmark_configs", cells), ("exports", exports)])
+        }
+    }
+}

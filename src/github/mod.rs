@@ -1,0 +1,20 @@
+//! One GitHub client for the CLI and the browser, over a small transport trait.
+
+mod address;
+mod api;
+mod client;
+mod download;
+mod explain;
+mod retry;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+mod transport;
+mod workflow_file;
+
+pub use address::{DEFAULT_API, Repo, RunRef, origin, site_of};
+pub use api::{Artifact, Job, Run, State};
+pub use client::{Client, Failure};
+pub use download::download;
+pub use retry::Allowance;
+pub use transport::{Call, Fault, Reply, Token, Transport};
+pub use workflow_file::{Concurrency, WorkflowFile};

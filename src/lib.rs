@@ -1,0 +1,47 @@
+//! Plan a model × config × device benchmark, and tell a real change from noise.
+//!
+//! This is the library behind the `benchmatrix` command and its web page. Its results serialize to the JSON that
+//! the command prints.
+//!
+//! ```
+//! use benchmatrix::{Catalog, Request};
+//!
+//! let catalog = Catalog::bundled("executorch")?;
+//! let mut request = Request::default();
+//! request.add("models", "mv3, dl3")?.add("devices", "samsung_galaxy_s22")?.add("configs", "qnn_q8")?;
+//! assert_eq!(benchmatrix::plan(&catalog, &request)?.jobs(), 2);
+//! # Ok::<(), benchmatrix::Error>(())
+//! ```
+
+// The page uses part of what the command line does. The native build is the one that finds dead code.
+#![cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
+
+mod api;
+mod catalog;
+#[cfg(not(target_arch = "wasm32"))]
+mod cli;
+#[cfg(target_arch = "wasm32")]
+mod dashboard;
+mod error;
+mod github;
+mod plan;
+mod render;
+mod results;
+mod run;
+#[cfg(not(target_arch = "wasm32"))]
+mod starter;
+mod text;
+mod time;
+mod verdict;
+#[cfg(all(target_arch = "wasm32", feature = "web"))]
+#[path = "../web/mod.rs"]
+mod web;
+
+pub use api::{Results, compare, history, plan};
+pub use catalog::Catalog;
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use cli::main as cli_main;
+pub use error::Error;
+pub use plan::{Plan, Request};
+pub use verdict::{Comparison, History};

@@ -1,0 +1,237 @@
+//! Request → plan: the cells that run, and the reason for each combination that doesn't.
+
+mod cell;
+mod job_name;
+mod limits;
+mod matrix;
+mod request;
+mod resolve;
+mod rules;
+mod select;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::catalog::{Args, Catalog, Workflow, device_label};
+use crate::error::{Error, Result};
+use crate::text;
+pub use cell::{CellId, CellRef};
+pub use job_name::{JobName, Stage};
+pub use limits::MAX_JOBS;
+pub use matrix::{Side, include};
+pub use request::Request;
+
+/// The version of the JSON form of a plan.
+const VERSION: u32 = 1;
+
+/// The cells that a request gives, and the reason for each combination that is out.
+///
+/// Its fields are those of `benchmatrix plan --format json`: serialize it to read them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    pub(crate) version: u32,
+    pub(crate) catalog: String,
+    /// The request in the catalog's spelling, with defaults filled in and suites unfolded.
+    pub(crate) request: Request,
+    pub(crate) params: Args,
+    pub(crate) jobs: usize,
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) exports: Vec<Export>,
+    pub(crate) excluded: Vec<Excluded>,
+    pub(crate) notes: Vec<Note>,
+    /// With `workflows`, all that is needed to tie jobs and artifacts to cells without the catalog.
+    pub(crate) row_template: Args,
+    pub(crate) workflows: Vec<Workflow>,
+}
+
+/// One model, config and device variant.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Cell {
+    pub id: CellId,
+    pub export: String,
+    pub model: String,
+    pub config: String,
+    pub device: String,
+    pub variant: String,
+    pub platform: String,
+    pub pool: Value,
+    pub args: Args,
+    /// The variant that was asked for, where this one took the cell over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moved_from: Option<String>,
+    pub reports_as: Vec<String>,
+    /// A glob for the artifact that holds its results.
+    pub artifact: String,
+    pub row: Args,
+}
+
+/// One model and config, built once for all the devices that run it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Export {
+    pub id: String,
+    pub model: String,
+    pub config: String,
+    pub args: Args,
+    pub row: Args,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Excluded {
+    pub model: String,
+    pub config: String,
+    /// As `name+variant`.
+    pub device: String,
+    pub reason: Reason,
+    /// The part of the catalog or the request that decided.
+    pub rule: String,
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    UnknownModel,
+    NotInSuite,
+    NotForModel,
+    OtherPlatform,
+    Filtered,
+    NotReady,
+    Disabled,
+    UnmetNeed,
+    Excluded,
+    Moved,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Note {
+    pub level: Level,
+    pub message: String,
+    pub next: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Note,
+    Warning,
+    /// The request is refused.
+    Error,
+}
+
+impl Plan {
+    /// Plans a request. A refusal is among the notes, so that a preview can still show the rest.
+    pub(crate) fn draft(catalog: &Catalog, request: &Request) -> Self {
+        let mut notes = Notes::default();
+        let asked = resolve::resolve(catalog, request, &mut notes);
+        let mut plan = Self {
+            version: VERSION,
+            catalog: catalog.name.clone(),
+            request: asked.canonical(),
+            params: asked.params.clone(),
+            row_template: catalog.matrix.clone(),
+            workflows: catalog.workflows.values().cloned().collect(),
+            ..Self::default()
+        };
+        if limits::allows(catalog, &asked, &mut notes) {
+            rules::deal(catalog, &asked, &mut plan, &mut notes);
+        }
+        plan.jobs = plan.cells.len() * plan.turns().len().max(1);
+        limits::check(&plan, &mut notes);
+        plan.notes = notes.0;
+        plan
+    }
+
+    /// Reads back the JSON form of a plan.
+    ///
+    /// # Errors
+    /// The text is no plan, or one of a later release.
+    pub fn from_json(json: &str) -> Result<Self> {
+        let next = "Write it with `benchmatrix plan --format json`.";
+        let plan: Self = serde_json::from_str(json.trim_start_matches('\u{feff}'))
+            .map_err(|error| Error::new(format!("This is not a plan: {error}"), next))?;
+        match plan.version {
+            VERSION if plan.repeats() <= MAX_JOBS => Ok(plan),
+            0 | VERSION => Err(Error::new("This is not a plan", next)),
+            newer => Err(Error::new(format!("This plan has format version {newer}"), "Upgrade benchmatrix.")),
+        }
+    }
+
+    /// How many benchmark jobs the plan starts.
+    pub fn jobs(&self) -> usize {
+        self.jobs
+    }
+
+    /// The value for a job's `strategy.matrix`: `{"include": [...]}`.
+    pub fn matrix(&self) -> Value {
+        include(self.rows())
+    }
+
+    /// Every reason to refuse the request, as one error.
+    pub(crate) fn refusal(&self) -> Option<Error> {
+        let errors = self.notes.iter().filter(|note| note.level == Level::Error);
+        Error::all(errors.map(|note| Error::new(&note.message, &note.next)))
+    }
+
+    /// `12 jobs`.
+    pub(crate) fn size(&self) -> String {
+        text::count(self.jobs, "job")
+    }
+}
+
+impl Cell {
+    pub fn device_label(&self) -> String {
+        device_label(&self.device, &self.variant)
+    }
+}
+
+impl Reason {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::UnknownModel => "unknown model",
+            Self::NotInSuite => "not in suite",
+            Self::NotForModel => "not for model",
+            Self::OtherPlatform => "other platform",
+            Self::Filtered => "filtered",
+            Self::NotReady => "not ready",
+            Self::Disabled => "disabled",
+            Self::UnmetNeed => "unmet need",
+            Self::Excluded => "excluded",
+            Self::Moved => "moved",
+        }
+    }
+
+    /// Whether a person who made the request might have expected this combination to run.
+    pub fn is_surprise(self) -> bool {
+        !matches!(self, Self::NotForModel | Self::OtherPlatform | Self::Filtered)
+    }
+}
+
+impl Note {
+    pub fn one_line(&self) -> String {
+        format!("{}. {}", self.message, self.next).trim_end().into()
+    }
+}
+
+#[derive(Default)]
+struct Notes(Vec<Note>);
+
+impl Notes {
+    fn add(&mut self, level: Level, message: impl Into<String>, next: impl Into<String>) {
+        self.0.push(Note { level, message: message.into(), next: next.into() });
+    }
+
+    fn refuse(&mut self, error: Error) {
+        self.add(Level::Error, error.cause, error.next);
+    }
+
+    fn refused(&self) -> bool {
+        self.0.iter().any(|note| note.level == Level::Error)
+    }
+}

@@ -1,0 +1,50 @@
+//! A run for people.
+
+use super::{Document, Table};
+use crate::github::{Job, Run, State};
+use crate::run::{Board, Tile};
+use crate::text::{self, count};
+
+/// `4 cells: 1 passed, 3 running`.
+pub fn tally(run: &Run, board: &Board) -> String {
+    let jobless = if run.state().is_done() { "without a job" } else { "waiting" };
+    let parts = board.tally().into_iter().map(|(state, n)| format!("{n} {}", state.map_or(jobless, State::label)));
+    format!("{}: {}", count(board.tiles.len(), "cell"), text::some_of(parts, usize::MAX))
+        .trim_end_matches([':', ' '])
+        .into()
+}
+
+/// What failed comes first, then what is running.
+pub fn board(run: &Run, board: &Board) -> Document {
+    let mut tiles: Vec<&Tile> = board.tiles.iter().collect();
+    tiles.sort_by_key(|tile| (tile.state() != Some(State::Failed), std::cmp::Reverse(tile.state())));
+    let log = |state, link: Option<&str>| link.filter(|_| state == Some(State::Failed)).unwrap_or_default().to_owned();
+    let cell = |t: &&Tile| {
+        [
+            t.model.clone(),
+            t.config.clone(),
+            t.device.clone(),
+            t.describe(run.state().is_done()),
+            log(t.state(), t.link()),
+        ]
+    };
+    let job = |job: &Job| [job.name.clone(), job.describe(), log(Some(job.state()), job.link())];
+    let attempt = if run.attempt() > 1 { format!(", attempt {}", run.attempt()) } else { String::new() };
+    Document {
+        title: format!("Run {}{attempt}: {}. {}", run.id, run.describe(), tally(run, board)),
+        tables: vec![
+            Table::new("", ["model", "config", "device", "state", "link"], tiles.iter().map(cell)),
+            Table::new(
+                "Unplaced jobs, whose names fit no cell or several",
+                ["job", "state", "link"],
+                board.unplaced.iter().map(job),
+            ),
+            Table::new(
+                "Other jobs",
+                ["job", "state", "link"],
+                board.others.iter().filter(|job| job.state() > State::Skipped).map(job),
+            ),
+        ],
+        ..Document::default()
+    }
+}

@@ -1,0 +1,45 @@
+//! What became of each planned cell, for people and for spreadsheets.
+
+use super::{Document, Table};
+use crate::results::{CellReport, Outcome, Report};
+use crate::text::{self, count};
+
+fn row(cell: &CellReport) -> [String; 6] {
+    [
+        cell.outcome.label(),
+        &cell.model,
+        &cell.config,
+        &cell.device,
+        &cell.detail,
+        cell.link.as_deref().unwrap_or_default(),
+    ]
+    .map(String::from)
+}
+
+const HEAD: [&str; 6] = ["outcome", "model", "config", "device", "detail", "link"];
+
+pub fn report(report: &Report) -> Document {
+    let (measured, others): (Vec<_>, Vec<_>) = report.cells.iter().partition(|cell| cell.outcome == Outcome::Measured);
+    let tally = report.counts.iter().map(|(outcome, n)| format!("{n} {}", outcome.label()));
+    let unplaced = report
+        .unplaced
+        .iter()
+        .map(|u| [&u.model, &u.config, &u.device, &u.records.to_string(), &u.reason, &u.file].map(String::clone));
+    Document {
+        title: format!("{}: {}", count(report.cells.len(), "cell"), text::some_of(tally, usize::MAX)),
+        lines: report.notes.clone(),
+        tables: vec![
+            Table::new("", HEAD, others.into_iter().map(row)),
+            Table::new("Unplaced results", ["model", "config", "device", "records", "why", "file"], unplaced),
+            Table::new(format!("Measured ({})", measured.len()), HEAD, measured.into_iter().map(row)).folded(true),
+        ],
+        command: None,
+    }
+}
+
+pub fn report_csv(report: &Report) -> Table {
+    let unplaced = report.unplaced.iter().map(|u| {
+        ["unplaced", &u.model, &u.config, &u.device, &format!("{} ({})", u.reason, u.file), ""].map(String::from)
+    });
+    Table::new("", HEAD, report.cells.iter().map(row).chain(unplaced))
+}

@@ -1,0 +1,116 @@
+//! A run's catalog and its result artifacts.
+
+use std::io::{BufRead, Cursor};
+
+use indexmap::IndexMap;
+
+use super::repository_catalog;
+use crate::catalog::{BUNDLED, Catalog, template};
+use crate::error::{Error, Result};
+use crate::github::{Artifact, Client, Run, Transport};
+use crate::results::archive::MAX_BYTES;
+use crate::results::store::Stamp;
+use crate::results::{Faults, Visit};
+use crate::text;
+use crate::verdict::{Origin, Reader};
+
+/// The catalog that knows a run's workflow: the one at hand, else the repository's, else a bundled one.
+pub async fn catalog_of_run<T: Transport>(client: &Client<T>, run: &Run, at_hand: Catalog) -> Catalog {
+    let knows = |catalog: &Catalog| catalog.workflows.values().any(|own| Some(&*own.file) == run.workflow_file());
+    if knows(&at_hand) {
+        return at_hand;
+    }
+    if let Some(commit) = &run.head_sha
+        && let Ok(Some(own)) = repository_catalog(client, commit, &mut Vec::new()).await
+    {
+        return own;
+    }
+    BUNDLED.iter().filter_map(|(_, toml)| Catalog::parse(toml).ok()).find(knows).unwrap_or(at_hand)
+}
+
+/// The artifacts that hold results, and no others: an exported model can be gigabytes.
+pub async fn result_artifacts<T: Transport>(client: &Client<T>, catalog: &Catalog, run: &Run) -> Result<Vec<Artifact>> {
+    let own = catalog.workflows.values().find(|workflow| Some(&*workflow.file) == run.workflow_file());
+    let workflows = own.map_or_else(|| catalog.workflows.values().collect(), |own| vec![own]);
+    let globs = text::unique(workflows.iter().map(|workflow| template::as_glob(&workflow.results)));
+    let newest = newest(client.artifacts(run.id).await?, &globs);
+    if newest.is_empty() {
+        let next = if run.state().is_done() {
+            "Its workflow must upload them. ExecuTorch's mobile workflows send results to S3 only: add the \
+             actions/upload-artifact step from docs/executorch.md. Or correct `results` in the catalog."
+        } else {
+            "The run is still going. Try again once a benchmark job has ended."
+        };
+        return Err(Error::new(format!("Run {} has no GitHub artifacts named {}", run.id, globs.join(" or ")), next));
+    }
+    Ok(newest)
+}
+
+/// Visits each result file of a run, under the path `ARTIFACT/FILE`. An artifact that can't be had is one fault.
+pub async fn visit_results<T: Transport>(
+    client: &Client<T>,
+    catalog: &Catalog,
+    run: &Run,
+    faults: &mut Faults,
+    visit: Visit<'_>,
+) -> Result<()> {
+    for artifact in result_artifacts(client, catalog, run).await? {
+        match download(client, &artifact).await {
+            Ok(bytes) => faults.visit(&artifact.name, Cursor::new(bytes), visit),
+            Err(error) => faults.broken.push(error),
+        }
+    }
+    Ok(())
+}
+
+pub async fn download<T: Transport>(client: &Client<T>, artifact: &Artifact) -> Result<Vec<u8>> {
+    if artifact.expired {
+        return Err(Error::new(
+            format!("{} has expired", artifact.name),
+            "Run the workflow again, or keep its artifacts longer with `retention-days`.",
+        ));
+    }
+    if artifact.size_in_bytes > MAX_BYTES {
+        let cause = format!("{} is over the limit of {} MiB", artifact.name, MAX_BYTES >> 20);
+        return Err(Error::new(cause, "Keep models and traces out of the artifact that holds results."));
+    }
+    client.transport.tell(&format!("Downloading {}", artifact.name));
+    Ok(client.download(artifact, MAX_BYTES).await?)
+}
+
+/// Adds a run's results to a dataset, stamped with what GitHub says of the run.
+pub async fn read_run<T: Transport>(
+    client: &Client<T>,
+    at_hand: Catalog,
+    id: u64,
+    reader: &mut Reader,
+    faults: &mut Faults,
+) -> Result<Catalog> {
+    let run = client.run(id).await?;
+    let catalog = catalog_of_run(client, &run, at_hand).await;
+    let stamp = Stamp {
+        repo: Some(client.repo.to_string()),
+        branch: run.head_branch.clone(),
+        commit: run.head_sha.clone(),
+        run: Some(run.id),
+        attempt: Some(run.attempt()),
+        time: run.created(),
+    };
+    let mut visit = |path: &str, file: &mut dyn BufRead| {
+        reader.read(file, &Origin { stamp: Some(stamp.clone()), ..Origin::of_path(&catalog, path) })
+    };
+    visit_results(client, &catalog, &run, faults, &mut visit).await?;
+    Ok(catalog)
+}
+
+/// A name can repeat across attempts, and then the highest id wins.
+fn newest(mut artifacts: Vec<Artifact>, globs: &[String]) -> Vec<Artifact> {
+    artifacts.retain(|artifact| globs.iter().any(|glob| text::glob(glob, &artifact.name)));
+    artifacts.sort_by_key(|artifact| artifact.id);
+    artifacts
+        .into_iter()
+        .map(|artifact| (artifact.name.clone(), artifact))
+        .collect::<IndexMap<_, _>>()
+        .into_values()
+        .collect()
+}

@@ -1,0 +1,136 @@
+//! Names and lists as people type them.
+
+use serde_json::Value;
+use wildmatch::WildMatch;
+
+/// The items of lists typed with commas, semicolons, spaces or line breaks, or pasted with quotes and brackets.
+pub fn items(lists: &[String]) -> impl Iterator<Item = &str> {
+    lists
+        .iter()
+        .flat_map(|list| list.split(|c: char| c.is_whitespace() || ",;，、；\u{feff}\u{200b}".contains(c)))
+        .map(|item| item.trim_matches(|c| "\"'`[]“”‘’".contains(c)))
+        .filter(|item| !matches!(*item, "" | "-"))
+}
+
+pub fn is_glob(text: &str) -> bool {
+    text.contains(['*', '?'])
+}
+
+/// Whether `text` fits a pattern with `*` and `?`, in any letter case.
+pub fn glob(pattern: &str, text: &str) -> bool {
+    match pattern {
+        "*" => true,
+        _ if is_glob(pattern) => WildMatch::new_case_insensitive(pattern).matches(text),
+        _ => pattern.eq_ignore_ascii_case(text),
+    }
+}
+
+/// How many slips of the finger lie between two names, where that is at most `limit`.
+pub fn slips(a: &str, b: &str, limit: usize) -> Option<usize> {
+    (a.len().abs_diff(b.len()) <= limit)
+        .then(|| strsim::osa_distance(&a.to_ascii_lowercase(), &b.to_ascii_lowercase()))
+        .filter(|&distance| distance <= limit)
+}
+
+/// The next step after an unknown name: the nearest known one, or else the first few.
+pub fn suggest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> String {
+    let known: Vec<S> = known.into_iter().collect();
+    let names = || known.iter().map(AsRef::as_ref);
+    let lower = typed.to_ascii_lowercase();
+    let near = names()
+        .filter_map(|name| Some((slips(typed, name, typed.len().div_ceil(3).min(6))?, !name.starts_with(typed), name)))
+        .min_by_key(|&(distance, unlike, _)| (distance, unlike))
+        .map(|found| found.2)
+        .or_else(|| names().find(|name| lower.len() > 2 && name.to_ascii_lowercase().contains(&lower)));
+    match near {
+        Some(name) => format!("Did you mean '{name}'?"),
+        None if known.is_empty() => "There are none to choose from; leave it out.".into(),
+        None => format!("Choose from: {}.", some_of(names(), 12)),
+    }
+}
+
+/// A comma list that stops after `most` items and says how many it left off.
+pub fn some_of<S: AsRef<str>>(all: impl IntoIterator<Item = S>, most: usize) -> String {
+    let mut all = all.into_iter();
+    let shown: Vec<String> = all.by_ref().take(most).map(|item| item.as_ref().to_owned()).collect();
+    match all.count() {
+        0 => shown.join(", "),
+        rest => format!("{} and {rest} more", shown.join(", ")),
+    }
+}
+
+/// The items in their first order, each once.
+pub fn unique<T: std::hash::Hash + Eq>(all: impl IntoIterator<Item = T>) -> Vec<T> {
+    all.into_iter().collect::<indexmap::IndexSet<T>>().into_iter().collect()
+}
+
+/// `1 job`, `12 jobs`.
+pub fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 || noun.ends_with('s') { "" } else { "s" })
+}
+
+pub fn is_name_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-')
+}
+
+/// The text with each character that a file or artifact name may not hold turned into `_`.
+pub fn file_safe(text: &str) -> String {
+    text.chars().map(|c| if is_name_char(c) { c } else { '_' }).collect()
+}
+
+/// A value as a person reads it: a string without its quotes, null as nothing.
+pub fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Null => String::new(),
+        other => other.to_string(),
+    }
+}
+
+/// `key=value key=value`.
+pub fn settings<'a>(args: impl IntoIterator<Item = (&'a String, &'a Value)>) -> String {
+    args.into_iter().map(|(key, value)| format!("{key}={}", plain(value))).collect::<Vec<_>>().join(" ")
+}
+
+/// One word of a POSIX shell line.
+pub fn shell_word(text: &str) -> String {
+    if !text.is_empty() && text.chars().all(|c| is_name_char(c) || "/:+=,@%".contains(c)) {
+        text.into()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}
+
+/// A link, if it is one that a browser may follow.
+pub fn web_link(url: &str) -> Option<&str> {
+    let sound = !url.contains(|c: char| c.is_whitespace() || c.is_control());
+    (sound && (url.starts_with("https://") || url.starts_with("http://"))).then_some(url)
+}
+
+/// The text as one value of a query string. List punctuation stays readable.
+pub fn url_value(text: &str) -> String {
+    use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'.').remove(b'_').remove(b'-').remove(b'/').remove(b',').remove(b':');
+    percent_encoding::utf8_percent_encode(text, ESCAPED).to_string()
+}
+
+/// A hash that is the same on every machine and in every release: ids made from it are stored.
+pub fn stable_hash(parts: &[&str]) -> u64 {
+    xxhash_rust::xxh64::xxh64(parts.join("\n").as_bytes(), 0)
+}
+
+/// A share written as `5%` or `0.05`. A bare `5` could be either, so it is none.
+pub fn share(text: &str) -> Option<f64> {
+    let number = |text: &str| text.trim().replace(',', ".").parse::<f64>().ok();
+    match text.trim().strip_suffix('%') {
+        Some(percent) => number(percent).map(|n| n / 100.0),
+        None => number(text),
+    }
+    .filter(|share| *share > 0.0 && *share < 1.0)
+}
+
+/// The first seven digits of a commit's hash.
+pub fn short(commit: &str) -> &str {
+    commit.get(..7).unwrap_or(commit)
+}

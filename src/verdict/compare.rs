@@ -1,0 +1,352 @@
+//! A verdict for each series, with false alarms controlled over the whole report.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::changes::change_points;
+use super::dataset::Failure;
+use super::estimate::{Basis, Estimate, RECENT_RUNS, Scale, estimate, runs_to_settle, without_worst};
+use super::rules::Restarts;
+use super::{Dataset, Key, Rules, RunInfo, Series, stats};
+use crate::catalog::Better;
+use crate::plan::Side;
+use crate::text::{self, count, short};
+
+/// At most this share of the reports in which nothing changed raise any alarm.
+const QUIET_REPORTS_ALARMED: f64 = 0.05;
+/// In a report that does show a change, at most about this share of the alarms are false.
+const FALSE_DISCOVERIES: f64 = 0.15;
+/// Against history alone, a series that has been absent from this many runs is retired, and no longer missing.
+const RETIRED_AFTER: usize = 3;
+
+/// What matters most comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Regressed,
+    Failed,
+    Missing,
+    Improved,
+    Inconclusive,
+    New,
+    Unchanged,
+}
+
+/// The verdicts of a comparison. Its fields are those of `benchmatrix compare --format json`: serialize it to read them.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Comparison {
+    pub(crate) version: u32,
+    pub(crate) counts: BTreeMap<Verdict, usize>,
+    pub(crate) series: Vec<Judged>,
+    pub(crate) notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Judged {
+    #[serde(flatten)]
+    pub key: Key,
+    pub verdict: Verdict,
+    /// Head ÷ base − 1.
+    pub change: Option<f64>,
+    pub interval: Option<[f64; 2]>,
+    pub base: Option<f64>,
+    pub head: Option<f64>,
+    pub unit: String,
+    pub better: Better,
+    pub base_runs: usize,
+    pub head_runs: usize,
+    pub history_runs: usize,
+    /// What the head was set against, in words.
+    pub baseline: String,
+    pub p_value: Option<f64>,
+    pub tolerance: f64,
+    /// For an inconclusive series: about how many runs a side would settle it, and how many more that is.
+    pub runs_needed: Option<usize>,
+    pub more_runs: Option<usize>,
+    pub note: String,
+    pub cell_id: String,
+}
+
+/// A series with values on both sides, before the report as a whole has had its say.
+struct Pending {
+    scale: Scale,
+    estimate: Estimate,
+    second_look: Option<Estimate>,
+}
+
+struct Sides<'a> {
+    base: Option<&'a Dataset>,
+    head: &'a Dataset,
+    history: &'a Dataset,
+    /// For each of the history's runs, whether it is an earlier one, and neither the base's nor the head's.
+    is_earlier: Vec<bool>,
+    rules: Rules<'a>,
+    restarts: Restarts<'a>,
+}
+
+/// Gives each side its own runs of an A/B run, and the history one branch: the one named, or else the base's.
+pub fn choose_runs(base: Option<&mut Dataset>, head: &mut Dataset, history: &mut Dataset, branch: Option<&str>) {
+    let is_shared = base.as_deref() == Some(head);
+    head.keep_side(Side::Head, is_shared);
+    let base = base.map(|base| {
+        base.keep_side(Side::Base, is_shared);
+        &*base
+    });
+    // Both sides of an A/B run carry the head's branch.
+    let own = base.and_then(|base| base.runs.last()).filter(|run| run.side.is_none()).map(|run| run.branch.as_str());
+    history.keep_branch(branch.or(own.filter(|name| history.branches().contains(name))));
+}
+
+/// Without a base, the head is set against the history's last level.
+pub fn compare(base: Option<&Dataset>, head: &Dataset, history: &Dataset, rules: Rules) -> Comparison {
+    let datasets: Vec<&Dataset> = base.into_iter().chain([head, history]).collect();
+    let mut notes: Vec<String> = datasets.iter().flat_map(|dataset| dataset.notes.clone()).collect();
+    let compared: Vec<&RunInfo> = base.into_iter().chain([head]).flat_map(|dataset| &dataset.runs).collect();
+    // Runs after the head's would carry its change into the baseline.
+    let last = head.runs.iter().filter_map(|run| run.time).max();
+    let is_earlier = |run: &RunInfo| {
+        run.time.zip(last).is_none_or(|(own, last)| own <= last) && !compared.iter().any(|other| run.is_same_run(other))
+    };
+    let restarts = rules.restarts(&datasets, &mut notes);
+    let sides =
+        Sides { base, head, history, is_earlier: history.runs.iter().map(is_earlier).collect(), rules, restarts };
+
+    let mut expected: BTreeSet<&Key> = head.series.iter().map(|series| &series.key).collect();
+    expected.extend(base.map_or_else(|| sides.recent(), |base| base.series.iter().map(|series| &series.key).collect()));
+    let (mut series, pending): (Vec<Judged>, Vec<Option<Pending>>) =
+        expected.into_iter().filter_map(|key| sides.weigh(key)).unzip();
+    decide(&mut series, &pending);
+    sides.add_failures(&mut series);
+    let size = |judged: &Judged| judged.change.unwrap_or(0.0).abs();
+    series.sort_by(|a, b| a.verdict.cmp(&b.verdict).then(size(b).total_cmp(&size(a))));
+    let mut counts = BTreeMap::new();
+    series.iter().for_each(|judged| *counts.entry(judged.verdict).or_default() += 1);
+    Comparison { version: 1, counts, series, notes: text::unique(notes) }
+}
+
+impl Sides<'_> {
+    /// The history's series that still report.
+    fn recent(&self) -> Vec<&Key> {
+        let earlier = (0..self.is_earlier.len()).rev().filter(|&run| self.is_earlier[run]);
+        let latest: Vec<usize> = earlier.take(RETIRED_AFTER).collect();
+        let reports = |series: &&Series| series.points.iter().rev().any(|point| latest.contains(&point.run));
+        self.history.series.iter().filter(reports).map(|series| &series.key).collect()
+    }
+
+    fn weigh(&self, key: &Key) -> Option<(Judged, Option<Pending>)> {
+        let (of_base, of_head, of_history) =
+            (self.base.and_then(|base| base.find(key)), self.head.find(key), self.history.find(key));
+        let latest = of_head.or(of_base).or(of_history)?;
+        let last_run = of_head.and_then(|series| series.points.last()).map(|point| &self.head.runs[point.run]);
+        let restart = self.restarts.of(key).into_iter().rfind(|(_, first)| last_run.is_some_and(|last| last >= *first));
+        let values = |dataset: &Dataset, series: Option<&Series>, keep: &dyn Fn(usize) -> bool| -> Vec<f64> {
+            let is_current = |run: usize| restart.is_none_or(|(_, first)| dataset.runs[run] >= *first);
+            series
+                .iter()
+                .flat_map(|series| &series.points)
+                .filter(|p| keep(p.run) && is_current(p.run))
+                .map(|p| p.value)
+                .collect()
+        };
+        let base = self.base.map(|base| values(base, of_base, &|_| true)).unwrap_or_default();
+        let head = values(self.head, of_head, &|_| true);
+        let earlier = values(self.history, of_history, &|run| self.is_earlier[run]);
+        let earlier = &earlier[earlier.len().saturating_sub(2 * RECENT_RUNS)..];
+
+        let (better, tolerance, floor) = (self.rules.better(latest), self.rules.tolerance(key), self.rules.floor(key));
+        let scale = Scale::of(&[earlier, &base, &head].concat(), better);
+        let [earlier, base, head] = [earlier, &base, &head].map(|values| scale.apply(values));
+        let since = change_points(&earlier, tolerance / 4.0).pop().unwrap_or(0);
+        let level = &earlier[since.max(earlier.len().saturating_sub(RECENT_RUNS))..];
+        let centre = |values: &[f64]| (!values.is_empty()).then(|| scale.value(stats::mean(values)));
+        let mut judged = Judged {
+            base: centre(if self.base.is_some() { &base } else { level }),
+            head: centre(&head),
+            unit: latest.detail().unit.clone(),
+            better,
+            base_runs: base.len(),
+            head_runs: head.len(),
+            tolerance,
+            cell_id: latest.detail().cell.clone(),
+            ..Judged::blank(key, Verdict::Inconclusive)
+        };
+        if head.is_empty() {
+            judged.verdict = Verdict::Missing;
+            judged.note = elsewhere(self.head, key, "The head");
+            return Some((judged, None));
+        }
+        if base.is_empty() && (self.base.is_some() || level.is_empty()) {
+            judged.verdict = Verdict::New;
+            judged.note = match restart {
+                Some((baseline, _)) => {
+                    format!("The catalog starts a new baseline at {}. {}", short(&baseline.commit), baseline.reason)
+                        .trim()
+                        .into()
+                }
+                None => elsewhere(self.base.unwrap_or(self.history), key, "The baseline"),
+            };
+            return Some((judged, None));
+        }
+        judged.baseline = count(base.len(), "base run");
+        let Some((estimate, basis)) = estimate(level, &base, &head, floor) else {
+            let from = base.first().or(level.first()).copied().unwrap_or_default();
+            judged.change = scale.change(from, head[0] - from);
+            judged.note =
+                "There is no way to know the noise from one run a side. Add history, or repeat the runs".into();
+            return Some((judged, None));
+        };
+        judged.history_runs = level.len();
+        let runs = count(level.len(), "earlier run") + if since > 0 { " since the last change" } else { "" };
+        match basis {
+            Basis::Base if level.is_empty() => {}
+            Basis::Base => judged.baseline += &format!(", with the noise of {runs}"),
+            Basis::BaseOffLevel => judged.baseline += &format!(", off the level of {runs}"),
+            Basis::Level if base.is_empty() => judged.baseline = runs,
+            Basis::Level => judged.baseline += &format!(" and {runs}"),
+        }
+        let second_look = if level.is_empty() { without_worst(&base, &head, floor) } else { None };
+        Some((judged, Some(Pending { scale, estimate, second_look })))
+    }
+
+    fn add_failures(&self, series: &mut Vec<Judged>) {
+        let catalog = self.rules.catalog;
+        let places: BTreeMap<Key, usize> =
+            series.iter().enumerate().map(|(place, judged)| (judged.key.clone(), place)).collect();
+        let struck = |dataset: &Dataset, failure: &Failure| -> Vec<usize> {
+            dataset.struck_by(failure, catalog).iter().filter_map(|series| places.get(&series.key).copied()).collect()
+        };
+        let mut alone = BTreeMap::new();
+        for failure in &self.head.failures {
+            let own = [struck(self.base.unwrap_or(self.history), failure), struck(self.head, failure)].concat();
+            if own.is_empty() {
+                alone.insert(
+                    &failure.key,
+                    Judged {
+                        note: failure.cause.clone(),
+                        cell_id: failure.cell.clone(),
+                        ..Judged::blank(&failure.key, Verdict::Failed)
+                    },
+                );
+            }
+            for place in own {
+                match &mut series[place] {
+                    judged if judged.head_runs == 0 => {
+                        (judged.verdict, judged.note) = (Verdict::Failed, failure.cause.clone())
+                    }
+                    judged if judged.note.is_empty() => judged.note = format!("A head run failed: {}", failure.cause),
+                    _ => {}
+                }
+            }
+        }
+        for failure in self.base.iter().flat_map(|base| &base.failures) {
+            for place in struck(self.head, failure) {
+                if series[place].verdict == Verdict::New {
+                    series[place].note = format!("The base failed: {}", failure.cause);
+                }
+            }
+        }
+        series.extend(alone.into_values());
+    }
+}
+
+/// Two hurdles: the report must show some change, and then each series must stand out among the rest.
+fn decide(series: &mut [Judged], pending: &[Option<Pending>]) {
+    let p_of = |own: &Pending| own.second_look.map_or(own.estimate.p, |second| second.p.min(own.estimate.p));
+    let adjusted = stats::adjusted(&pending.iter().flatten().map(p_of).collect::<Vec<_>>());
+    let any_change = adjusted.iter().any(|&p| p <= QUIET_REPORTS_ALARMED);
+    let tested = series.iter_mut().zip(pending).filter_map(|(judged, own)| Some((judged, own.as_ref()?)));
+    for ((judged, own), adjusted) in tested.zip(adjusted) {
+        let excludes_zero = |estimate: &Estimate| estimate.interval[0] > 0.0 || estimate.interval[1] < 0.0;
+        let stands_out = any_change && adjusted <= FALSE_DISCOVERIES;
+        let second =
+            own.second_look.filter(|second| stands_out && !excludes_zero(&own.estimate) && excludes_zero(second));
+        let (estimate, scale) = (second.unwrap_or(own.estimate), own.scale);
+        if second.is_some() {
+            judged.note = "Judged without the worst run of each side".into();
+        }
+        let ends = estimate.interval.map(|end| scale.change(estimate.base, end));
+        judged.change = scale.change(estimate.base, estimate.step);
+        judged.interval = ends[0].zip(ends[1]).map(|(a, b)| [a.min(b), a.max(b)]);
+        (judged.base, judged.head) =
+            (Some(scale.value(estimate.base)), Some(scale.value(estimate.base + estimate.step)));
+        judged.p_value = Some(p_of(own));
+        if estimate.noise == 0.0 && estimate.step == 0.0 && judged.interval.is_none() {
+            judged.interval = Some([0.0; 2]);
+        }
+        let within = |limit: f64| judged.interval.is_some_and(|[low, high]| -limit < low && high < limit);
+        // A sure change of under a third of the tolerance is not worth an alarm.
+        judged.verdict = if stands_out && excludes_zero(&estimate) && !within(judged.tolerance / 3.0) {
+            if estimate.step > 0.0 { Verdict::Regressed } else { Verdict::Improved }
+        } else if within(judged.tolerance) {
+            Verdict::Unchanged
+        } else {
+            let have = judged.head_runs.min(judged.base_runs + judged.history_runs);
+            let needed = runs_to_settle(&estimate, judged.tolerance.ln_1p()).max(have + 1);
+            (judged.runs_needed, judged.more_runs) = (Some(needed), Some(needed - have));
+            Verdict::Inconclusive
+        };
+    }
+}
+
+/// Says so where the other side has the same metric on another OS version, or on the other kind of pool.
+fn elsewhere(other: &Dataset, key: &Key, side: &str) -> String {
+    let phone = |key: &Key| key.device.trim_end_matches(" (private)").to_owned();
+    let near = other
+        .siblings(key)
+        .iter()
+        .map(|series| &series.key)
+        .find(|own| own.metric == key.metric && phone(own) == phone(key));
+    match near {
+        Some(near) if near.device != key.device => {
+            format!("{side} ran on {}: private and public phones are different series", near.device)
+        }
+        Some(near) if near.os != key.os => format!("{side} ran on {}: each OS version is its own series", near.os),
+        _ => String::new(),
+    }
+}
+
+impl Judged {
+    /// The note, with how many more runs would settle it.
+    pub fn advice(&self) -> String {
+        let more = self.more_runs.map(|more| format!("About {} a side would settle it", count(more, "more run")));
+        more.into_iter().chain([self.note.clone()]).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(". ")
+    }
+
+    fn blank(key: &Key, verdict: Verdict) -> Self {
+        Self {
+            key: key.clone(),
+            verdict,
+            change: None,
+            interval: None,
+            base: None,
+            head: None,
+            unit: String::new(),
+            better: Better::Lower,
+            base_runs: 0,
+            head_runs: 0,
+            history_runs: 0,
+            baseline: String::new(),
+            p_value: None,
+            tolerance: 0.0,
+            runs_needed: None,
+            more_runs: None,
+            note: String::new(),
+            cell_id: String::new(),
+        }
+    }
+}
+
+impl Verdict {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Regressed => "regressed",
+            Self::Failed => "failed",
+            Self::Missing => "missing",
+            Self::Improved => "improved",
+            Self::Inconclusive => "inconclusive",
+            Self::New => "new",
+            Self::Unchanged => "unchanged",
+        }
+    }
+}

@@ -1,0 +1,399 @@
+//! Result files → a dataset. v3 records are streamed, so that a million of them never sit in memory as JSON.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::io::BufRead;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::bundle;
+use super::dataset::{Dataset, Detail, Failure, Key, Point, RunInfo, Series};
+use crate::catalog::{Better, Catalog};
+use crate::error::{Error, Result};
+use crate::plan::{CellRef, Side};
+use crate::results::store::Stamp;
+use crate::results::{Content, FAILURE_METRIC, FailureKind, Objects, Record, Unread, v3_record};
+use crate::text::{count, plain};
+
+/// Sums and squares of larger values could overflow, and no benchmark measures one.
+pub(super) const LARGEST: f64 = 1e150;
+
+/// What is known of a file besides its content.
+#[derive(Default)]
+pub struct Origin {
+    pub name: String,
+    pub cell: Option<CellRef>,
+    pub stamp: Option<Stamp>,
+}
+
+impl Origin {
+    /// A file whose folders may be named after the artifact that it came from.
+    pub fn of_path(catalog: &Catalog, path: &str) -> Self {
+        Self { name: path.into(), cell: CellRef::from_path(catalog, path), stamp: None }
+    }
+}
+
+/// The parts of a v3 record that statistics need, in their usual types.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Lean<'a> {
+    timestamp: Option<f64>,
+    workflow_id: Option<u64>,
+    run_attempt: Option<u64>,
+    job_id: Option<u64>,
+    #[serde(borrow)]
+    repo: Cow<'a, str>,
+    #[serde(borrow)]
+    head_branch: Cow<'a, str>,
+    #[serde(borrow)]
+    head_sha: Cow<'a, str>,
+    #[serde(borrow)]
+    benchmark: Part<'a>,
+    #[serde(borrow)]
+    model: Part<'a>,
+    #[serde(borrow)]
+    metric: Part<'a>,
+    #[serde(borrow)]
+    runners: Vec<Runner<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Part<'a> {
+    #[serde(borrow)]
+    name: Cow<'a, str>,
+    #[serde(borrow)]
+    backend: Cow<'a, str>,
+    benchmark_values: Vec<Option<f64>>,
+    #[serde(borrow)]
+    extra_info: Option<Box<Info<'a>>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Runner<'a> {
+    #[serde(borrow)]
+    name: Cow<'a, str>,
+    #[serde(borrow, rename = "type")]
+    os: Cow<'a, str>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Info<'a> {
+    #[serde(borrow)]
+    instance_arn: Cow<'a, str>,
+    instance: String,
+    config_args: String,
+    cell_id: String,
+    side: String,
+    repeat: String,
+    failure_type: String,
+    job_conclusion: String,
+    cause: String,
+    unit: String,
+    better: String,
+}
+
+/// One record's samples, by the places of its series, run and detail.
+pub(super) struct Sample {
+    pub series: u32,
+    pub run: u32,
+    pub detail: u32,
+    pub count: u32,
+    pub job: u64,
+    /// Equal for two copies of one record.
+    pub print: u64,
+    pub mean: f64,
+}
+
+/// Things by a text that identifies them, each stored once.
+pub(super) struct Table<T> {
+    places: HashMap<String, u32>,
+    pub items: Vec<T>,
+    text: String,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { places: HashMap::new(), items: Vec::new(), text: String::new() }
+    }
+}
+
+impl<T> Table<T> {
+    pub fn place(&mut self, parts: &[&str], numbers: &[u64], make: impl FnOnce() -> T) -> u32 {
+        self.text.clear();
+        parts.iter().for_each(|part| self.text.extend([part, "\0"]));
+        numbers.iter().for_each(|number| write!(self.text, "{number:x} ").unwrap_or_default());
+        if let Some(&place) = self.places.get(&self.text) {
+            return place;
+        }
+        self.places.insert(self.text.clone(), self.items.len() as u32);
+        self.items.push(make());
+        self.items.len() as u32 - 1
+    }
+}
+
+/// Gathers files. One that turns out broken leaves nothing behind.
+#[derive(Default)]
+pub struct Reader {
+    pub(super) keys: Table<Key>,
+    pub(super) runs: Table<RunInfo>,
+    pub(super) details: Table<Detail>,
+    pub(super) samples: Vec<Sample>,
+    pub(super) failures: Vec<Failure>,
+    valueless: usize,
+}
+
+impl Reader {
+    pub fn read(&mut self, source: impl BufRead, origin: &Origin) -> Result<(), Unread> {
+        let before = (self.samples.len(), self.failures.len());
+        let outcome = self.read_whole(source, origin);
+        if outcome.is_err() {
+            self.samples.truncate(before.0);
+            self.failures.truncate(before.1);
+        }
+        outcome
+    }
+
+    fn read_whole(&mut self, source: impl BufRead, origin: &Origin) -> Result<(), Unread> {
+        let content = match Content::open(source)? {
+            Content::Json(objects) => match objects.value()? {
+                first if bundle::fits(&first) => return Ok(bundle::read(self, &first, objects)?),
+                first if first["metric"].is_object() && origin.cell.is_none() && origin.stamp.is_none() => {
+                    return Ok(self.stream(objects, origin)?);
+                }
+                _ => Content::Json(objects),
+            },
+            log => log,
+        };
+        Ok(content.records()?.into_iter().try_for_each(|record| self.add_record(record, origin))?)
+    }
+
+    fn stream(&mut self, mut objects: Objects<impl BufRead>, origin: &Origin) -> Result<()> {
+        loop {
+            let text = std::str::from_utf8(objects.bytes()).unwrap_or_default();
+            match serde_json::from_str::<Lean>(text) {
+                Ok(lean) if !lean.metric.name.is_empty() => self.add(&lean, &origin.name),
+                // Unusual types take the slow road, which also knows how to say what is wrong.
+                _ => v3_record(&objects.value()?)
+                    .and_then(|record| self.add_record(record, origin))
+                    .map_err(|e| objects.locate(e))?,
+            }
+            if !objects.advance()? {
+                return Ok(());
+            }
+        }
+    }
+
+    pub fn add_record(&mut self, mut record: Record, origin: &Origin) -> Result<()> {
+        if let Some(cell) = &origin.cell {
+            record = record.of_cell(cell);
+        }
+        if let Some(stamp) = &origin.stamp {
+            stamp.apply(&mut record);
+        }
+        let usual = usual_types(record.0)?.to_string();
+        let lean = serde_json::from_str(&usual)
+            .map_err(|error| Error::new(format!("the v3 record is malformed ({error})"), "See docs/results.md."))?;
+        self.add(&lean, &origin.name);
+        Ok(())
+    }
+
+    fn add(&mut self, record: &Lean, file: &str) {
+        let (no_info, no_runner) = (Info::default(), Runner::default());
+        let info = record.benchmark.extra_info.as_deref().unwrap_or(&no_info);
+        let about = record.metric.extra_info.as_deref().unwrap_or(&no_info);
+        let runner = record.runners.first().unwrap_or(&no_runner);
+        let names = [&record.model.name, &record.model.backend, &runner.name, &runner.os, &record.metric.name]
+            .map(|name| &**name);
+        let key = || {
+            let [model, config, device, os, metric] = names.map(String::from);
+            Key { model, config, device, os, metric }
+        };
+        let time = record.timestamp.and_then(crate::time::from_epoch).filter(|&time| time > 0);
+        let id = record.workflow_id.filter(|&id| id > 0);
+        let run = self.run(&RunKey {
+            time,
+            id,
+            attempt: record.run_attempt.unwrap_or(1),
+            repeat: info.repeat.parse().unwrap_or(0),
+            side: Side::parse(&info.side),
+            texts: [
+                &record.head_sha,
+                record.head_branch.trim_start_matches("refs/heads/"),
+                &record.repo,
+                if id.or(time.map(|_| 0)).is_none() { file } else { "" },
+            ],
+        });
+        if record.metric.name == FAILURE_METRIC {
+            let cause = if info.cause.is_empty() {
+                format!("{} {}", info.failure_type, info.job_conclusion).trim().into()
+            } else {
+                info.cause.clone()
+            };
+            let whole_job = [FailureKind::Job, FailureKind::Export].iter().any(|kind| kind.name() == info.failure_type);
+            return self.failures.push(Failure {
+                run: run as usize,
+                key: key(),
+                cell: info.cell_id.clone(),
+                whole_job,
+                cause,
+            });
+        }
+        let values = &record.metric.benchmark_values;
+        if values.is_empty() || !values.iter().all(|value| value.is_some_and(|value| value.abs() < LARGEST)) {
+            self.valueless += 1;
+            return;
+        }
+        let instance = if info.instance_arn.is_empty() { &info.instance } else { &*info.instance_arn };
+        let detail =
+            self.details.place(&[&about.unit, &about.better, &info.config_args, instance, &info.cell_id], &[], || {
+                Detail {
+                    unit: about.unit.clone(),
+                    better: [("lower", Better::Lower), ("higher", Better::Higher)]
+                        .iter()
+                        .find(|b| b.0 == about.better)
+                        .map(|b| b.1),
+                    args: info.config_args.clone(),
+                    instance: instance.into(),
+                    cell: info.cell_id.clone(),
+                }
+            });
+        let mut print = xxhash_rust::xxh64::Xxh64::new(0);
+        print.update(instance.as_bytes());
+        values.iter().flatten().for_each(|value| print.update(&value.to_le_bytes()));
+        self.samples.push(Sample {
+            series: self.keys.place(&names, &[], key),
+            run,
+            detail,
+            count: values.len() as u32,
+            job: record.job_id.unwrap_or(0),
+            print: print.digest(),
+            mean: values.iter().flatten().sum::<f64>() / values.len() as f64,
+        });
+    }
+
+    /// The records of one run can differ in time, and the earliest is the run's.
+    pub(super) fn run(&mut self, key: &RunKey) -> u32 {
+        let &RunKey { time, id, attempt, repeat, side, texts } = key;
+        let which = id.map_or([0, time.unwrap_or(0) as u64], |id| [1, id]);
+        let place = self.runs.place(
+            &texts,
+            &[which[0], which[1], attempt, repeat, side.map_or(0, |side| side as u64 + 1)],
+            || {
+                let [commit, branch, repo, file] = texts.map(String::from);
+                RunInfo { time, id, attempt, repeat, side, commit, branch, repo, file }
+            },
+        );
+        let known = &mut self.runs.items[place as usize].time;
+        *known = known.iter().copied().chain(time).min();
+        place
+    }
+
+    pub fn finish(self) -> Dataset {
+        let Self { keys, runs, details, mut samples, mut failures, valueless } = self;
+        let mut is_used = vec![false; runs.items.len()];
+        samples
+            .iter()
+            .map(|s| s.run as usize)
+            .chain(failures.iter().map(|f| f.run))
+            .for_each(|run| is_used[run] = true);
+        let mut order: Vec<(RunInfo, usize)> = runs.items.into_iter().zip(0..).filter(|run| is_used[run.1]).collect();
+        order.sort_unstable();
+        let mut rank = vec![0; is_used.len()];
+        order.iter().enumerate().for_each(|(place, run)| rank[run.1] = place);
+        samples.iter_mut().for_each(|sample| sample.run = rank[sample.run as usize] as u32);
+        failures.iter_mut().for_each(|failure| failure.run = rank[failure.run]);
+        failures.sort_unstable();
+        failures.dedup();
+
+        let identity = |sample: &Sample| (sample.series, sample.run, sample.job, sample.print);
+        samples.sort_unstable_by_key(identity);
+        samples.dedup_by_key(|sample| identity(sample));
+        let details: Vec<_> = details.items.into_iter().map(Arc::new).collect();
+        let series =
+            |own: &[Sample]| Series { key: keys.items[own[0].series as usize].clone(), points: points(own, &details) };
+        let mut series: Vec<_> = samples.chunk_by(|a, b| a.series == b.series).map(series).collect();
+        series.sort_unstable_by(|a, b| a.key.cmp(&b.key));
+        let note =
+            (valueless > 0).then(|| format!("Left out for want of a finite value: {}", count(valueless, "record")));
+        Dataset {
+            runs: order.into_iter().map(|run| run.0).collect(),
+            series,
+            failures,
+            notes: note.into_iter().collect(),
+        }
+    }
+}
+
+pub(super) struct RunKey<'a> {
+    pub time: Option<i64>,
+    pub id: Option<u64>,
+    pub attempt: u64,
+    pub repeat: u64,
+    pub side: Option<Side>,
+    /// Commit, branch, repository and file.
+    pub texts: [&'a str; 4],
+}
+
+/// One point for each run and job. Times that a tool gave in several units are put in the latest one.
+fn points(samples: &[Sample], details: &[Arc<Detail>]) -> Vec<Point> {
+    let nanoseconds = |sample: &Sample| {
+        let unit = &details[sample.detail as usize].unit;
+        [("ns", 1.0), ("us", 1e3), ("ms", 1e6), ("s", 1e9)].iter().find(|known| known.0 == unit).map(|known| known.1)
+    };
+    let latest = samples.iter().rev().find_map(nanoseconds);
+    let value =
+        |sample: &Sample| sample.mean * nanoseconds(sample).zip(latest).map_or(1.0, |(own, latest)| own / latest);
+    let point = |own: &[Sample]| {
+        let total: f64 = own.iter().map(|sample| f64::from(sample.count)).sum();
+        Point {
+            run: own[0].run as usize,
+            job: own[0].job,
+            value: own.iter().map(|sample| value(sample) * (f64::from(sample.count) / total)).sum(),
+            detail: details[own[0].detail as usize].clone(),
+        }
+    };
+    samples.chunk_by(|a, b| (a.run, a.job) == (b.run, b.job)).map(point).collect()
+}
+
+/// Ids as numbers, a date as seconds, names as strings and no nulls, however the writer had them.
+fn usual_types(mut record: Value) -> Result<Value> {
+    for key in ["timestamp", "workflow_id", "run_attempt", "job_id"] {
+        let text = plain(&record[key]);
+        let number = match key {
+            "timestamp" => crate::time::parse(&text).map(Value::from),
+            _ => text.trim().trim_end_matches(".0").parse::<u64>().ok().map(Value::from),
+        };
+        if number.is_none() && !text.is_empty() {
+            let next = if key == "timestamp" {
+                "Write epoch seconds, or a date like 2026-01-31T12:00:00Z."
+            } else {
+                "Write a whole number."
+            };
+            return Err(Error::new(format!("'{text}' can't be a {key}"), next));
+        }
+        record[key] = number.into();
+    }
+    let names = [
+        "/repo",
+        "/head_branch",
+        "/head_sha",
+        "/benchmark/name",
+        "/model/name",
+        "/model/backend",
+        "/runners/0/name",
+        "/runners/0/type",
+    ];
+    for path in names {
+        if let Some(value) = record.pointer_mut(path) {
+            *value = plain(value).into();
+        }
+    }
+    record["runners"] = record["runners"].get(0).cloned().into_iter().collect();
+    Ok(record)
+}
