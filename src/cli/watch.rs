@@ -39,10 +39,11 @@ pub struct Args {
 pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let request = args.request.request()?;
     let (client, run, catalog) = args.repo.read(&args.run, catalog).await?;
-    let plan = match &args.plan {
+    let mut plan = match &args.plan {
         Some(path) => Some(files::plan(path)?),
         None => (request != Request::default()).then(|| crate::plan(&catalog, &request)).transpose()?,
     };
+    plan.iter_mut().for_each(|plan| plan.keep_workflow(run.workflow_file()));
     on_interrupt(vec![command(&client.run_link(&run), plan.as_ref().map(|plan| &plan.request))]);
     follow(&client, &catalog, plan.as_ref(), Follower::new(run.id, 0)).await
 }

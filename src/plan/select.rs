@@ -34,3 +34,12 @@ impl Request {
         request
     }
 }
+
+impl Plan {
+    /// Keeps the cells of one of the plan's workflows, for the run of that one. An unknown file keeps all.
+    pub(crate) fn keep_workflow(&mut self, file: Option<&str>) {
+        if let Some(workflow) = self.workflows.iter().find(|workflow| Some(&*workflow.file) == file) {
+            self.cells.retain(|cell| workflow.covers(&cell.platform));
+        }
+    }
+}

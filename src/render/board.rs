@@ -6,7 +6,7 @@ use crate::run::{Board, Tile};
 use crate::text::{self, count};
 
 /// `4 cells: 1 passed, 3 running`.
-pub fn tally(run: &Run, board: &Board) -> String {
+fn tally(run: &Run, board: &Board) -> String {
     let jobless = if run.state().is_done() { "without a job" } else { "waiting" };
     let parts = board.tally().into_iter().map(|(state, n)| format!("{n} {}", state.map_or(jobless, State::label)));
     format!("{}: {}", count(board.tiles.len(), "cell"), text::some_of(parts, usize::MAX))

@@ -41,7 +41,7 @@ impl Table {
     }
 
     /// The head and the rows, without the columns that are empty all the way down.
-    fn filled(&self) -> Vec<Vec<String>> {
+    pub fn filled(&self) -> Vec<Vec<String>> {
         let used: Vec<usize> =
             (0..self.head.len()).filter(|&column| self.rows.iter().any(|row| !row[column].is_empty())).collect();
         let field = |text: &str| match text.char_indices().nth(MAX_FIELD) {

@@ -20,4 +20,4 @@ pub use history::{history, history_csv};
 pub use plan::{exclusions, plan};
 pub use report::{report, report_csv};
 #[cfg(target_arch = "wasm32")]
-pub use {board::tally, compare::headline, numbers::*, plan::pool};
+pub use {compare::headline, numbers::*, plan::pool};

@@ -251,16 +251,19 @@ impl Sides<'_> {
 }
 
 /// Two hurdles: the report must show some change, and then each series must stand out among the rest.
+pub fn standing_out(p_values: &[f64]) -> Vec<bool> {
+    let adjusted = stats::adjusted(p_values);
+    let any_change = adjusted.iter().any(|&p| p <= QUIET_REPORTS_ALARMED);
+    adjusted.iter().map(|&p| any_change && p <= FALSE_DISCOVERIES).collect()
+}
+
 fn decide(series: &mut [Judged], pending: &[Option<Pending>]) {
     let p_of = |own: &Pending| own.second_look.map_or(own.estimate.p, |second| second.p.min(own.estimate.p));
-    let adjusted = stats::adjusted(&pending.iter().flatten().map(p_of).collect::<Vec<_>>());
-    let any_change = adjusted.iter().any(|&p| p <= QUIET_REPORTS_ALARMED);
+    let alarms = standing_out(&pending.iter().flatten().map(p_of).collect::<Vec<_>>());
     let tested = series.iter_mut().zip(pending).filter_map(|(judged, own)| Some((judged, own.as_ref()?)));
-    for ((judged, own), adjusted) in tested.zip(adjusted) {
-        let excludes_zero = |estimate: &Estimate| estimate.interval[0] > 0.0 || estimate.interval[1] < 0.0;
-        let stands_out = any_change && adjusted <= FALSE_DISCOVERIES;
+    for ((judged, own), stands_out) in tested.zip(alarms) {
         let second =
-            own.second_look.filter(|second| stands_out && !excludes_zero(&own.estimate) && excludes_zero(second));
+            own.second_look.filter(|second| stands_out && !own.estimate.excludes_zero() && second.excludes_zero());
         let (estimate, scale) = (second.unwrap_or(own.estimate), own.scale);
         if second.is_some() {
             judged.note = "Judged without the worst run of each side".into();
@@ -276,7 +279,7 @@ fn decide(series: &mut [Judged], pending: &[Option<Pending>]) {
         }
         let within = |limit: f64| judged.interval.is_some_and(|[low, high]| -limit < low && high < limit);
         // A sure change of under a third of the tolerance is not worth an alarm.
-        judged.verdict = if stands_out && excludes_zero(&estimate) && !within(judged.tolerance / 3.0) {
+        judged.verdict = if stands_out && estimate.excludes_zero() && !within(judged.tolerance / 3.0) {
             if estimate.step > 0.0 { Verdict::Regressed } else { Verdict::Improved }
         } else if within(judged.tolerance) {
             Verdict::Unchanged

@@ -67,6 +67,12 @@ pub struct Estimate {
     pub noise: f64,
 }
 
+impl Estimate {
+    pub fn excludes_zero(&self) -> bool {
+        self.interval[0] > 0.0 || self.interval[1] < 0.0
+    }
+}
+
 /// What the head was set against.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Basis {

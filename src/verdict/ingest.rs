@@ -99,6 +99,7 @@ struct Info<'a> {
 }
 
 /// One record's samples, by the places of its series, run and detail.
+#[derive(Clone)]
 pub(super) struct Sample {
     pub series: u32,
     pub run: u32,
@@ -111,6 +112,7 @@ pub(super) struct Sample {
 }
 
 /// Things by a text that identifies them, each stored once.
+#[derive(Clone)]
 pub(super) struct Table<T> {
     places: HashMap<String, u32>,
     pub items: Vec<T>,
@@ -138,7 +140,7 @@ impl<T> Table<T> {
 }
 
 /// Gathers files. One that turns out broken leaves nothing behind.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Reader {
     pub(super) keys: Table<Key>,
     pub(super) runs: Table<RunInfo>,
@@ -149,6 +151,11 @@ pub struct Reader {
 }
 
 impl Reader {
+    #[cfg(target_arch = "wasm32")]
+    pub fn is_empty(&self) -> bool {
+        self.samples.is_empty() && self.failures.is_empty()
+    }
+
     pub fn read(&mut self, source: impl BufRead, origin: &Origin) -> Result<(), Unread> {
         let before = (self.samples.len(), self.failures.len());
         let outcome = self.read_whole(source, origin);

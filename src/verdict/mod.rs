@@ -7,6 +7,8 @@ mod dataset;
 mod estimate;
 mod history;
 mod ingest;
+#[cfg(target_arch = "wasm32")]
+mod latest;
 mod rules;
 mod stats;
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -16,4 +18,6 @@ pub use compare::{Comparison, Judged, Verdict, choose_runs, compare};
 pub use dataset::{Dataset, Key, Point, RunInfo, Series};
 pub use history::{DEFAULT_RUNS, History, Trend, history, smallest_change_in};
 pub use ingest::{Origin, Reader};
+#[cfg(target_arch = "wasm32")]
+pub use latest::{latest, levels_differ};
 pub use rules::Rules;
