@@ -24,12 +24,15 @@ mod cli;
 mod dashboard;
 mod error;
 mod github;
+mod order;
 mod plan;
 mod render;
 mod results;
 mod run;
 #[cfg(not(target_arch = "wasm32"))]
 mod starter;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod testing;
 mod text;
 mod time;
 mod verdict;

@@ -21,7 +21,8 @@ pub fn starter(from: Option<(&Catalog, &str)>, source: Option<&str>) -> Result<S
             "Give a plain https URL, or set the repository variable.",
         ));
     }
-    let action = include_str!("../action.yml").replacen("default: \"\" # source", &format!("default: \"{source}\""), 1);
+    let action =
+        include_str!("../action.yml").replacen("USUAL_SOURCE: \"\"", &format!("USUAL_SOURCE: \"{source}\""), 1);
     let toml = from.map_or(include_str!("../starter/benchmatrix.toml").into(), |(_, toml)| own_copy(toml));
     let mut files = vec![
         (FILE_NAME, format!("#:schema {SCHEMA}\n{toml}")),

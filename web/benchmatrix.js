@@ -1,7 +1,7 @@
 // Defines <bench-matrix>, and exports plan, compare and history. The logic is all in the wasm module.
 import init, * as wasm from "./benchmatrix-web.js";
 
-/** @import * as Api from "./benchmatrix.d.ts" */
+/** @import * as Api from "./types.d.ts" */
 
 const wasmUrl = new URL("./benchmatrix-web_bg.wasm", import.meta.url);
 // Node can't fetch a file: URL. It is reached this way so that a bundler finds no import of it.

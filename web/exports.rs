@@ -28,7 +28,7 @@ fn catalog(source: &str) -> Result<Catalog, crate::Error> {
 fn results(files: JsValue) -> Result<crate::Results, JsError> {
     let mut results = crate::Results::default();
     for (name, text) in serde_wasm_bindgen::from_value::<Vec<(String, String)>>(files)? {
-        results.read(&name, Cursor::new(text))?;
+        results.read(&name, Cursor::new(text.as_bytes()))?;
     }
     Ok(results)
 }

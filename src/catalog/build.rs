@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 use super::finding::{Finding, Findings};
 use super::format::{CATALOG, VERSION};
 use super::{Args, Catalog, Config, Variant, check};
+use crate::order::Order;
 use crate::text;
 
 /// GitHub's contents API serves no larger file in one reply.
@@ -29,7 +30,7 @@ pub fn read(toml: &str) -> (Option<Catalog>, Vec<Finding>) {
     let catalog = errors.is_empty().then(|| assemble(&mut findings)).flatten();
     let mut all = findings.all;
     let sound = !all.iter().any(|finding| finding.is_error);
-    all.sort_by_key(|finding| (!finding.is_error, finding.span.start));
+    all.order_by_key(|finding| (!finding.is_error, finding.span.start));
     if let Some(cut) = all.get(MAX_FINDINGS) {
         let cause = format!("{} more problems follow", all.len() - MAX_FINDINGS);
         all[MAX_FINDINGS] = Finding { cause, next: "Correct those above first.".into(), ..cut.clone() };
@@ -138,7 +139,12 @@ fn fill_in(catalog: &mut Catalog) {
     }
     if catalog.matrix.is_empty() {
         let keys = ["cell_id", "export_id", "model", "config", "device", "variant", "pool"];
-        catalog.matrix = keys.iter().map(|key| (key.to_string(), json!(format!("{{{key}}}")))).collect::<Args>();
+        let has_pools = catalog.variants.iter().any(|variant| !variant.pools.is_empty());
+        catalog.matrix = keys
+            .iter()
+            .filter(|&&key| key != "pool" || has_pools)
+            .map(|key| (key.to_string(), json!(format!("{{{key}}}"))))
+            .collect::<Args>();
     }
     // Without a [platforms] table, the devices say which platforms there are.
     let implied = catalog.platforms.is_empty();

@@ -4,6 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::catalog::Catalog;
 use crate::github::{Run, State};
+use crate::order::Order;
 use crate::plan::Plan;
 use crate::run::Board;
 use crate::{render, text};
@@ -94,7 +95,9 @@ impl Grid {
             grid.put([&out.model, &out.config, &args_of(catalog, &out.config)], &out.device, square);
         }
         let models: IndexSet<_> = plan.request.models.iter().collect();
-        grid.rows.sort_by_cached_key(|row, _| models.get_index_of(&row[0]));
+        let mut rows: Vec<_> = grid.rows.into_iter().collect();
+        rows.order_by_key(|(row, _)| models.get_index_of(&row[0]));
+        grid.rows = rows.into_iter().collect();
         grid
     }
 

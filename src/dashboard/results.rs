@@ -6,6 +6,7 @@ use super::chart::sparkline;
 use super::grid::{Grid, Square, Tone};
 use super::link::Link;
 use crate::catalog::{Better, Catalog};
+use crate::order::Order;
 use crate::render::{Table, amount, percent, share};
 use crate::text::{self, count, short};
 use crate::time;
@@ -66,7 +67,7 @@ impl Analysis {
     pub fn shown(&self, link: &Link) -> Vec<usize> {
         let mut shown: Vec<_> =
             (0..self.statuses.len()).filter(|&index| is_shown(link, &self.dataset.series[index].key)).collect();
-        shown.sort_by_key(|&index| self.statuses[index].0);
+        shown.order_by_key(|&index| self.statuses[index].0);
         shown
     }
 
@@ -125,7 +126,7 @@ impl Analysis {
         let level = |trend: &Trend| trend.levels.last().map_or(trend.latest, |level| level.value);
         let table = |((model, metric), mut trends): ((&str, &str), Vec<&Trend>)| {
             let sign = if trends[0].better == Better::Lower { 1.0 } else { -1.0 };
-            trends.sort_by(|a, b| (sign * level(a)).total_cmp(&(sign * level(b))));
+            trends.order_by(|a, b| (sign * level(a)).total_cmp(&(sign * level(b))));
             let row = |(place, trend): (usize, &&Trend)| {
                 let gap = match place {
                     0 => "best".into(),

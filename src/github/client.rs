@@ -233,7 +233,7 @@ impl<T: Transport> Client<T> {
 }
 
 fn typed<R: DeserializeOwned>(doing: &str, value: Value) -> Result<R, Failure> {
-    serde_json::from_value(value).map_err(|error| odd_reply(doing, &error))
+    R::deserialize(&value).map_err(|error| odd_reply(doing, &error))
 }
 
 fn odd_reply(doing: &str, error: &serde_json::Error) -> Failure {

@@ -42,7 +42,7 @@ impl<'a> JobName<'a> {
     pub fn parse<'w>(name: &'a str, workflows: impl IntoIterator<Item = &'w Workflow>) -> Option<Self> {
         let (head, rest) = name.split_once(" (").unwrap_or((name, ""));
         // The matrix can be in a workflow that another one calls, whose job then comes first.
-        let head = head.rsplit(" / ").next()?;
+        let head = head.rsplit(" / ").next()?.trim_end();
         let rest = rest.split(" / ").next()?;
         let (values, cut) =
             rest.strip_suffix("...").map_or((rest.strip_suffix(')').unwrap_or(rest), false), |v| (v, true));

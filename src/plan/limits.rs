@@ -3,6 +3,7 @@
 use super::resolve::Asked;
 use super::{Level, Notes, Plan, Request, include};
 use crate::catalog::Catalog;
+use crate::order::Order;
 use crate::text;
 
 /// GitHub runs no larger matrix.
@@ -44,7 +45,7 @@ pub fn check(plan: &Plan, notes: &mut Notes) {
         notes.add(Level::Error, "The request names no model", "Name some with --models, or a suite with --suite.");
     } else if plan.cells.is_empty() {
         let mut causes: Vec<_> = plan.excluded.iter().collect();
-        causes.sort_by_key(|out| !out.reason.is_surprise());
+        causes.order_by_key(|out| !out.reason.is_surprise());
         let cause = causes.first().map(|out| format!(" ({}: {})", out.model, out.message)).unwrap_or_default();
         let next = "Check the names and filters; --explain gives the reason for each combination.";
         notes.add(Level::Error, format!("Nothing to run: every combination is out{cause}"), next);

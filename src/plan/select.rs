@@ -2,13 +2,14 @@
 
 use super::{Cell, Plan, Request};
 use crate::catalog::Catalog;
+use crate::order::Order;
 use crate::text::unique;
 
 impl Request {
     /// The plain product of the cells' models, devices and configs, with this request's other settings.
     pub(crate) fn spanning(&self, cells: &[&Cell]) -> Self {
         let mut configs = unique(cells.iter().map(|cell| cell.config.clone()));
-        configs.sort_by_key(|name| self.configs.iter().position(|asked| asked == name));
+        configs.order_by_key(|name| self.configs.iter().position(|asked| asked == name));
         Self {
             models: unique(cells.iter().map(|cell| cell.model.clone())),
             devices: unique(cells.iter().map(|cell| cell.moved_from.clone().unwrap_or_else(|| cell.device_label()))),

@@ -2,6 +2,7 @@
 
 use super::{Document, Table};
 use crate::github::{Job, Run, State};
+use crate::order::Order;
 use crate::run::{Board, Tile};
 use crate::text::{self, count};
 
@@ -17,7 +18,7 @@ fn tally(run: &Run, board: &Board) -> String {
 /// What failed comes first, then what is running.
 pub fn board(run: &Run, board: &Board) -> Document {
     let mut tiles: Vec<&Tile> = board.tiles.iter().collect();
-    tiles.sort_by_key(|tile| (tile.state() != Some(State::Failed), std::cmp::Reverse(tile.state())));
+    tiles.order_by_key(|tile| (tile.state() != Some(State::Failed), std::cmp::Reverse(tile.state())));
     let log = |state, link: Option<&str>| link.filter(|_| state == Some(State::Failed)).unwrap_or_default().to_owned();
     let cell = |t: &&Tile| {
         [

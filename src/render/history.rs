@@ -2,6 +2,7 @@
 
 use super::numbers::{amount, percent, share};
 use super::{Document, Table};
+use crate::order::Order;
 use crate::text::{self, count, short};
 use crate::time::date;
 use crate::verdict::{History, Trend};
@@ -13,7 +14,7 @@ fn names(trend: &Trend) -> [String; 4] {
 pub fn history(history: &History) -> Document {
     let mut changes: Vec<_> =
         history.series.iter().flat_map(|trend| trend.changes.iter().map(move |change| (trend, change))).collect();
-    changes.sort_by_key(|(_, change)| std::cmp::Reverse(change.time));
+    changes.order_by_key(|(_, change)| std::cmp::Reverse(change.time));
     let changes = changes.iter().map(|(trend, c)| {
         let ([model, config, device, metric], when) = (names(trend), c.time.map(date).unwrap_or_default());
         let commits = format!("{}..{}", short(&c.previous_commit), short(&c.commit));
@@ -54,7 +55,7 @@ pub fn history(history: &History) -> Document {
         [d.device.clone(), d.os.clone(), d.series.to_string(), share(Some(d.noise)), share(Some(d.smallest_change))]
     });
     let mut noisiest: Vec<_> = history.series.iter().collect();
-    noisiest.sort_by(|a, b| b.noise.unwrap_or(-1.0).total_cmp(&a.noise.unwrap_or(-1.0)));
+    noisiest.order_by(|a, b| b.noise.unwrap_or(-1.0).total_cmp(&a.noise.unwrap_or(-1.0)));
     let series = noisiest.iter().map(|trend| {
         let [model, config, device, metric] = names(trend);
         [

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Document, Table};
+use crate::order::Order;
 use crate::plan::{Cell, Export, Plan};
 use crate::text::{self, count, plain};
 
@@ -53,7 +54,7 @@ pub fn plan(plan: &Plan, explain: bool) -> Document {
 /// Those that a person may have expected to run come first.
 pub fn exclusions(plan: &Plan) -> Table {
     let mut all: Vec<_> = plan.excluded.iter().collect();
-    all.sort_by_key(|out| !out.reason.is_surprise());
+    all.order_by_key(|out| !out.reason.is_surprise());
     let rows = all.iter().map(|out| {
         [&out.model, &out.config, &out.device, out.reason.label(), &out.message, &out.rule].map(String::from)
     });

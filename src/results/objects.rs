@@ -62,23 +62,23 @@ impl<R: BufRead> Objects<R> {
         }
     }
 
-    pub fn bytes(&self) -> &[u8] {
-        &self.object
+    /// The current object; empty if it is not UTF-8.
+    pub fn text(&self) -> &str {
+        std::str::from_utf8(&self.object).unwrap_or_default()
     }
 
     /// The current object. `NaN` and `Infinity`, which Python and Google Benchmark write, read as null.
     pub fn value(&self) -> Result<Value> {
-        serde_json::from_slice(&self.object).or_else(|_| serde_json::from_slice(&finite(&self.object))).map_err(
-            |error| {
-                let line = self.scan.first_line + error.line().saturating_sub(1);
-                let cause = error.to_string();
-                let cause = cause.split(" at line ").next().unwrap_or_default();
-                Error::new(
-                    format!("line {line}: this is not valid JSON ({cause})"),
-                    "Correct it, or get the file again.",
-                )
-            },
-        )
+        if self.text().is_empty() {
+            return Err(self.locate(Error::new("the JSON is not in UTF-8", "Save it as UTF-8.")));
+        }
+        let lenient = |_| serde_json::from_str(&String::from_utf8_lossy(&finite(&self.object)));
+        serde_json::from_str(self.text()).or_else(lenient).map_err(|error| {
+            let line = self.scan.first_line + error.line().saturating_sub(1);
+            let cause = error.to_string();
+            let cause = cause.split(" at line ").next().unwrap_or_default();
+            Error::new(format!("line {line}: this is not valid JSON ({cause})"), "Correct it, or get the file again.")
+        })
     }
 
     pub fn locate(&self, error: Error) -> Error {

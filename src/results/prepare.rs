@@ -56,7 +56,7 @@ pub fn render(name: &str, template: &str, variables: &Args) -> Result<String> {
     let rendered = jinja.render_named_str("template", template, Value::from(Serde(variables))).map_err(|error| {
         let place =
             error.range().and_then(|range| template.get(range)).map(|code| format!(" at `{code}`")).unwrap_or_default();
-        let detail = error.detail().map_or_else(|| error.kind().to_string(), Into::into);
+        let detail = error.detail().map_or_else(|| format!("{}{place}", error.kind()), Into::into);
         let next = match error.kind() {
             ErrorKind::UndefinedError => {
                 format!("Pass it with --set KEY=VALUE, or use one of: {}.", text::some_of(variables.keys(), 30))
@@ -66,7 +66,7 @@ pub fn render(name: &str, template: &str, variables: &Args) -> Result<String> {
             }
             _ => "Correct the template.".into(),
         };
-        Error::new(format!("{name}, line {}: {detail}{place}", error.line().unwrap_or(1)), next)
+        Error::new(format!("{name}, line {}: {detail}", error.line().unwrap_or(1)), next)
     })?;
     Ok(rendered + "\n")
 }

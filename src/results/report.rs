@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::place::{by_artifact, place};
 use super::record::number;
 use super::{FailureKind, Record};
+use crate::order::Order;
 use crate::plan::{Cell, Plan};
 use crate::text::{self, count, unique};
 
@@ -117,7 +118,7 @@ impl Report {
             }
         };
         let mut cells: Vec<_> = plan.cells.iter().zip(own).enumerate().map(report).collect();
-        cells.sort_by_key(|cell| cell.outcome);
+        cells.order_by_key(|cell| cell.outcome);
         let mut counts = BTreeMap::new();
         cells.iter().for_each(|cell| *counts.entry(cell.outcome).or_default() += 1);
         let unplaced = unplaced.into_iter().map(|([file, model, config, device, reason], records)| Unplaced {

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use crate::catalog::{Catalog, Workflow};
 use crate::github::{Job, State};
+use crate::order::Order;
 use crate::plan::{JobName, Plan, Stage};
 use crate::results::{Evidence, Outcome};
 
@@ -78,7 +79,7 @@ impl Board {
             }
         }
         // Benchmark jobs make the tiles, and export jobs then join those that they build for.
-        named.sort_by_key(|(name, _)| std::cmp::Reverse(name.stage));
+        named.order_by_key(|(name, _)| std::cmp::Reverse(name.stage));
         for (name, job) in named {
             let Some(tile) = Tile::shown(catalog, &name) else {
                 board.unplaced.push(job.clone());

@@ -8,6 +8,7 @@ use super::repository_catalog;
 use crate::catalog::{BUNDLED, Catalog, template};
 use crate::error::{Error, Result};
 use crate::github::{Artifact, Client, Run, Transport};
+use crate::order::Order;
 use crate::results::archive::MAX_BYTES;
 use crate::results::store::Stamp;
 use crate::results::{Faults, Visit};
@@ -56,7 +57,7 @@ pub async fn visit_results<T: Transport>(
 ) -> Result<()> {
     for artifact in result_artifacts(client, catalog, run).await? {
         match download(client, &artifact).await {
-            Ok(bytes) => faults.visit(&artifact.name, Cursor::new(bytes), visit),
+            Ok(bytes) => faults.visit(&artifact.name, Cursor::new(&bytes[..]), visit),
             Err(error) => faults.broken.push(error),
         }
     }
@@ -106,7 +107,7 @@ pub async fn read_run<T: Transport>(
 /// A name can repeat across attempts, and then the highest id wins.
 fn newest(mut artifacts: Vec<Artifact>, globs: &[String]) -> Vec<Artifact> {
     artifacts.retain(|artifact| globs.iter().any(|glob| text::glob(glob, &artifact.name)));
-    artifacts.sort_by_key(|artifact| artifact.id);
+    artifacts.order_by_key(|artifact| artifact.id);
     artifacts
         .into_iter()
         .map(|artifact| (artifact.name.clone(), artifact))

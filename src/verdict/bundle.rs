@@ -71,7 +71,7 @@ pub fn read(reader: &mut Reader, first: &Value, mut objects: Objects<impl BufRea
         return Err(Error::new(format!("the bundle has format version {}", first[MARK]), "Upgrade benchmatrix."));
     }
     let damaged = || Error::new("the bundle is damaged", "Make it again with `benchmatrix pack`.");
-    let head: Head = serde_json::from_slice(objects.bytes()).map_err(|_| damaged())?;
+    let head: Head = serde_json::from_str(objects.text()).map_err(|_| damaged())?;
     let run = |run: &RunInfo| {
         let texts = [&run.commit, &run.branch, &run.repo, &run.file].map(String::as_str);
         reader.run(&RunKey {
@@ -90,7 +90,7 @@ pub fn read(reader: &mut Reader, first: &Value, mut objects: Objects<impl BufRea
         reader.failures.push(Failure { run: *runs.get(failure.run).ok_or_else(damaged)? as usize, ..failure });
     }
     while objects.advance()? {
-        let columns: Columns = serde_json::from_slice(objects.bytes()).map_err(|_| objects.locate(damaged()))?;
+        let columns: Columns = serde_json::from_str(objects.text()).map_err(|_| objects.locate(damaged()))?;
         let Key { model, config, device, os, metric } = &columns.key;
         let series =
             reader.keys.place(&[model, config, device, os, metric].map(String::as_str), &[], || columns.key.clone());

@@ -1,6 +1,7 @@
 //! Change points in one series: propose generously, drop the weak, then place each by the noise's own shape.
 
 use super::stats::{autocorrelation, median, quantile, ranks, sorted, standardized, widening};
+use crate::order::Order;
 
 /// The fewest runs that make a level.
 const MIN_RUNS: usize = 3;
@@ -117,7 +118,7 @@ fn propose(values: &[f64]) -> Vec<usize> {
             open.extend([(start, start + split), (start + split, end)]);
         }
     }
-    edges.sort_unstable();
+    edges.order_by(Ord::cmp);
     edges
 }
 

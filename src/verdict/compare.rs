@@ -10,6 +10,7 @@ use super::estimate::{Basis, Estimate, RECENT_RUNS, Scale, estimate, runs_to_set
 use super::rules::Restarts;
 use super::{Dataset, Key, Rules, RunInfo, Series, stats};
 use crate::catalog::Better;
+use crate::order::Order;
 use crate::plan::Side;
 use crate::text::{self, count, short};
 
@@ -119,7 +120,7 @@ pub fn compare(base: Option<&Dataset>, head: &Dataset, history: &Dataset, rules:
     decide(&mut series, &pending);
     sides.add_failures(&mut series);
     let size = |judged: &Judged| judged.change.unwrap_or(0.0).abs();
-    series.sort_by(|a, b| a.verdict.cmp(&b.verdict).then(size(b).total_cmp(&size(a))));
+    series.order_by(|a, b| a.verdict.cmp(&b.verdict).then(size(b).total_cmp(&size(a))));
     let mut counts = BTreeMap::new();
     series.iter().for_each(|judged| *counts.entry(judged.verdict).or_default() += 1);
     Comparison { version: 1, counts, series, notes: text::unique(notes) }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Better, Catalog};
+use crate::order::Order;
 use crate::plan::Side;
 use crate::text::{self, glob};
 
@@ -189,7 +190,7 @@ impl Dataset {
             .filter(|run| !run.branch.is_empty())
             .for_each(|run| *counts.entry(run.branch.as_str()).or_insert(0) += 1);
         let mut branches: Vec<_> = counts.into_iter().collect();
-        branches.sort_by_key(|branch| std::cmp::Reverse(branch.1));
+        branches.order_by_key(|branch| std::cmp::Reverse(branch.1));
         branches.into_iter().map(|branch| branch.0).collect()
     }
 

@@ -141,7 +141,7 @@ pub fn band(reference: &[f64], head: f64, floor: f64) -> Estimate {
         (((1.0 - lent) * own + lent * other) * (1.0 + 1.57 / n)).sqrt().hypot(2.0 * floor)
     };
     let spreads = [spread(worse, better, LENT_TO_WORSE), spread(better, worse, LENT_TO_BETTER)];
-    let estimate = around(centre, head, spreads, half, ((worse + better) / 2.0).sqrt());
+    let estimate = around(centre, head, spreads, n - 1.0, ((worse + better) / 2.0).sqrt());
     // A value that earlier runs have reached is no rarer than they show it to be.
     let reached = reference.iter().filter(|&&value| if head > centre { value >= head } else { value <= head }).count();
     Estimate { p: estimate.p.max(reached as f64 / n), ..estimate }

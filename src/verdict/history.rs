@@ -10,6 +10,7 @@ use super::rules::Restarts;
 use super::stats::{median, squares};
 use super::{Dataset, Key, Point, Rules, Series, Verdict};
 use crate::catalog::{Args, Better};
+use crate::order::Order;
 use crate::plan::Plan;
 use crate::text;
 
@@ -113,7 +114,7 @@ pub fn history(dataset: &Dataset, rules: Rules, runs_a_side: usize) -> History {
         smallest_change: median(&smallest),
     };
     let mut devices: Vec<_> = by_device.into_iter().map(device).collect();
-    devices.sort_by(|a, b| a.noise.total_cmp(&b.noise));
+    devices.order_by(|a, b| a.noise.total_cmp(&b.noise));
     History { version: 1, runs_a_side, series, devices, notes }
 }
 

@@ -13,6 +13,7 @@ use super::bundle;
 use super::dataset::{Dataset, Detail, Failure, Key, Point, RunInfo, Series};
 use crate::catalog::{Better, Catalog};
 use crate::error::{Error, Result};
+use crate::order::Order;
 use crate::plan::{CellRef, Side};
 use crate::results::store::Stamp;
 use crate::results::{Content, FAILURE_METRIC, FailureKind, Objects, Record, Unread, v3_record};
@@ -182,8 +183,7 @@ impl Reader {
 
     fn stream(&mut self, mut objects: Objects<impl BufRead>, origin: &Origin) -> Result<()> {
         loop {
-            let text = std::str::from_utf8(objects.bytes()).unwrap_or_default();
-            match serde_json::from_str::<Lean>(text) {
+            match serde_json::from_str::<Lean>(objects.text()) {
                 Ok(lean) if !lean.metric.name.is_empty() => self.add(&lean, &origin.name),
                 // Unusual types take the slow road, which also knows how to say what is wrong.
                 _ => v3_record(&objects.value()?)
@@ -310,12 +310,12 @@ impl Reader {
             .chain(failures.iter().map(|f| f.run))
             .for_each(|run| is_used[run] = true);
         let mut order: Vec<(RunInfo, usize)> = runs.items.into_iter().zip(0..).filter(|run| is_used[run.1]).collect();
-        order.sort_unstable();
+        order.order_by(Ord::cmp);
         let mut rank = vec![0; is_used.len()];
         order.iter().enumerate().for_each(|(place, run)| rank[run.1] = place);
         samples.iter_mut().for_each(|sample| sample.run = rank[sample.run as usize] as u32);
         failures.iter_mut().for_each(|failure| failure.run = rank[failure.run]);
-        failures.sort_unstable();
+        failures.order_by(Ord::cmp);
         failures.dedup();
 
         let identity = |sample: &Sample| (sample.series, sample.run, sample.job, sample.print);
@@ -325,7 +325,7 @@ impl Reader {
         let series =
             |own: &[Sample]| Series { key: keys.items[own[0].series as usize].clone(), points: points(own, &details) };
         let mut series: Vec<_> = samples.chunk_by(|a, b| a.series == b.series).map(series).collect();
-        series.sort_unstable_by(|a, b| a.key.cmp(&b.key));
+        series.order_by(|a, b| a.key.cmp(&b.key));
         let note =
             (valueless > 0).then(|| format!("Left out for want of a finite value: {}", count(valueless, "record")));
         Dataset {

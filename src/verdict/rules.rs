@@ -2,6 +2,7 @@
 
 use super::{Dataset, Key, RunInfo, Series};
 use crate::catalog::{Baseline, Better, Catalog, covers};
+use crate::order::Order;
 use crate::results::direction;
 use crate::text::glob;
 
@@ -47,7 +48,7 @@ impl<'a> Rules<'a> {
                     .push(format!("No run here is of commit {start}, so the catalog's baseline there is not applied")),
             }
         }
-        found.sort_by_key(|restart| restart.1);
+        found.order_by_key(|restart| restart.1);
         Restarts(self.catalog, found)
     }
 }

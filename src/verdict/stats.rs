@@ -30,10 +30,16 @@ pub fn median(values: &[f64]) -> f64 {
     quantile(&sorted(values), 0.5)
 }
 
-/// From 1. Equal values share the mean of their ranks.
-pub fn ranks(values: &[f64]) -> Vec<f64> {
+/// Each value with its place in the input.
+fn ascending(values: &[f64]) -> Vec<(f64, usize)> {
     let mut order: Vec<(f64, usize)> = values.iter().copied().zip(0..).collect();
     order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    order
+}
+
+/// From 1. Equal values share the mean of their ranks.
+pub fn ranks(values: &[f64]) -> Vec<f64> {
+    let order = ascending(values);
     let (mut ranks, mut below) = (vec![0.0; values.len()], 0);
     for ties in order.chunk_by(|a, b| a.0 == b.0) {
         let rank = below as f64 + (ties.len() as f64 + 1.0) / 2.0;
@@ -77,8 +83,7 @@ pub fn t_quantile(share: f64, freedom: f64) -> f64 {
 
 /// Benjamini and Hochberg's adjusted p-values: the lowest false discovery rate at which each is a discovery.
 pub fn adjusted(p_values: &[f64]) -> Vec<f64> {
-    let mut order: Vec<(f64, usize)> = p_values.iter().copied().zip(0..).collect();
-    order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let order = ascending(p_values);
     let (mut adjusted, mut least) = (vec![1.0; p_values.len()], 1.0f64);
     for (rank, &(p, index)) in order.iter().enumerate().rev() {
         least = least.min(p * p_values.len() as f64 / (rank + 1) as f64);

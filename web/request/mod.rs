@@ -15,6 +15,7 @@ use super::state::State;
 use super::{catalog_picker, exports, grid, run};
 use crate::dashboard::grid::Grid;
 use crate::error::{Error, Result};
+use crate::order::Order;
 use crate::plan::{Level, MAX_JOBS, Note, Plan, Request};
 use crate::text::{items, shell_word};
 use crate::verdict::{Rules, smallest_change_in};
@@ -105,7 +106,7 @@ fn notes(state: State, plan: &Plan) -> AnyView {
         Level::Note => text("note", note.one_line()),
     };
     let mut sorted: Vec<_> = plan.notes.iter().collect();
-    sorted.sort_by_key(|note| std::cmp::Reverse(note.level as u8));
+    sorted.order_by_key(|note| std::cmp::Reverse(note.level as u8));
     let mut all: Views = sorted.into_iter().take(MAX_NOTES).map(note).collect();
     all.extend(
         (plan.notes.len() > MAX_NOTES).then(|| text("muted", format!("… and {} more", plan.notes.len() - MAX_NOTES))),

@@ -5,6 +5,7 @@ use web_sys::{KeyboardEvent, MouseEvent};
 
 use super::Typing;
 use crate::catalog::Catalog;
+use crate::order::Order;
 use crate::text::{items, unique};
 use crate::web::parts::{Views, group, live, text};
 use crate::web::state::State;
@@ -32,7 +33,7 @@ pub fn picker(state: State, typing: Typing, Picker { key, label, example, option
             !chosen.contains(name) && format!("{name} {about}").to_lowercase().contains(&search)
         };
         let mut found: Vec<_> = options(&state.catalog.get()).into_iter().filter(fits).collect();
-        found.sort_by_key(|(name, _)| !name.to_lowercase().starts_with(&search));
+        found.order_by_key(|(name, _)| !name.to_lowercase().starts_with(&search));
         found.truncate(MAX_OPTIONS);
         found
     });

@@ -206,7 +206,7 @@ pub fn panel(state: State, sender: Sender, plan: Planned) -> AnyView {
             .map_or_else(nothing, |notice| text("note", notice))
     };
     let target = vec![
-        field(state, "branch", "Branch", "text", "a branch, a tag, or #12 for a pull request"),
+        field(state, "branch", "Branch", "text", "name, or #12 for a PR"),
         field(state, "workflow", "Workflow", "text", "the catalog's"),
     ];
     group(

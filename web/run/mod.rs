@@ -13,6 +13,7 @@ use super::parts::{
 use super::state::{State, spawn};
 use crate::error::Result;
 use crate::github::{DEFAULT_API, Run, origin};
+use crate::order::Order;
 use crate::text::items;
 
 const RECENT: usize = 15;
@@ -64,7 +65,7 @@ pub fn connection(state: State, more: Views) -> AnyView {
     ));
     let destination = move || {
         state.api.track();
-        let needs = "It needs Actions (write to start a run, read to follow one) and Contents (read), or a classic token's repo scope.";
+        let needs = "The token needs Actions (write to start a run, read to follow one) and Contents (read), or a classic token's repo scope.";
         text(
             "muted",
             format!(
@@ -155,7 +156,7 @@ async fn list(state: State, browser: Browser) -> Result<Vec<Run>> {
     if let Some(failure) = failures.pop().filter(|failure| runs.is_empty() || failure.status != 404) {
         return Err(failure.into());
     }
-    runs.sort_by_key(|run| std::cmp::Reverse(run.id));
+    runs.order_by_key(|run| std::cmp::Reverse(run.id));
     runs.truncate(RECENT);
     Ok(runs)
 }

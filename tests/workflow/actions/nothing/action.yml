@@ -1,0 +1,9 @@
+name: An action that does nothing
+description: Stands in for the cache, and for the steps that deploy to Pages.
+inputs:
+  path: { description: Ignored }
+  key: { description: Ignored }
+runs:
+  using: composite
+  steps:
+    - { shell: bash, run: "true" }
