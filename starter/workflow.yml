@@ -41,6 +41,7 @@ on:
 
 permissions: {}
 
+# The local action is named with `./`, since actionlint and act do not know `$/`. Each job checks out first.
 defaults:
   run:
     shell: bash
@@ -58,7 +59,7 @@ jobs:
         with:
           persist-credentials: false
           fetch-depth: ${{ inputs.against && '0' || '1' }}
-      - uses: ./.github/benchmatrix
+      - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
         with:
           source: ${{ vars.BENCHMATRIX_SOURCE }}
       - name: Plan
@@ -142,7 +143,7 @@ jobs:
       - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
         with:
           persist-credentials: false
-      - uses: ./.github/benchmatrix
+      - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
         with:
           source: ${{ vars.BENCHMATRIX_SOURCE }}
       - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
@@ -179,7 +180,7 @@ jobs:
         with:
           persist-credentials: false
           fetch-depth: ${{ inputs.against && '0' || '1' }}
-      - uses: ./.github/benchmatrix
+      - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
         with:
           source: ${{ vars.BENCHMATRIX_SOURCE }}
       - name: Switch to this side's commit
@@ -215,7 +216,7 @@ jobs:
       - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
         with:
           persist-credentials: false
-      - uses: ./.github/benchmatrix
+      - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
         with:
           source: ${{ vars.BENCHMATRIX_SOURCE }}
       - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
@@ -256,7 +257,7 @@ jobs:
       - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
         with:
           persist-credentials: false
-      - uses: ./.github/benchmatrix
+      - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
         with:
           source: ${{ vars.BENCHMATRIX_SOURCE }}
       - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
@@ -282,7 +283,7 @@ jobs:
       - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
         with:
           persist-credentials: false
-      - uses: ./.github/benchmatrix
+      - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
         with:
           source: ${{ vars.BENCHMATRIX_SOURCE }}
       - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
@@ -343,7 +344,7 @@ jobs:
       - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
         with:
           persist-credentials: false
-      - uses: ./.github/benchmatrix
+      - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
         with:
           source: ${{ vars.BENCHMATRIX_SOURCE }}
           site: site

@@ -45,7 +45,7 @@ pub struct Before<'a> {
 
 #[derive(Debug, PartialEq)]
 pub enum Match {
-    Sure(Run),
+    Sure(Box<Run>),
     /// New runs, any of which could be someone else's.
     Among(Vec<Run>),
 }
@@ -53,7 +53,7 @@ pub enum Match {
 pub fn matching(before: &Before, runs: Vec<Run>) -> Match {
     if let Some(nonce) = before.nonce {
         let own = runs.into_iter().find(|run| run.display_title.as_deref().is_some_and(|title| title.contains(nonce)));
-        return own.map_or(Match::Among(Vec::new()), Match::Sure);
+        return own.map_or(Match::Among(Vec::new()), |run| Match::Sure(Box::new(run)));
     }
     let is_new = |run: &Run| match &before.runs {
         Some(known) => !known.contains(&run.id),

@@ -216,9 +216,9 @@ fn products<'c>(cells: &[&'c Cell]) -> Vec<Vec<&'c Cell>> {
     for cell in cells {
         by_pair.entry((&cell.model, cell.device_label())).or_default().push(cell);
     }
-    let mut by_model: IndexMap<(&str, Vec<&str>), (Vec<String>, Vec<&Cell>)> = IndexMap::new();
+    let mut by_model: IndexMap<_, (Vec<String>, Vec<&Cell>)> = IndexMap::new();
     for ((model, device), cells) in by_pair {
-        let group = by_model.entry((model, cells.iter().map(|cell| cell.config.as_str()).collect())).or_default();
+        let group = by_model.entry((model, cells.iter().map(|cell| cell.config.as_str()).collect::<Vec<_>>())).or_default();
         group.0.push(device);
         group.1.extend(cells);
     }

@@ -102,18 +102,18 @@ pub fn history(dataset: &Dataset, rules: Rules, runs_a_side: usize) -> History {
     let reach = smallest_step(1.0, runs_a_side, 0.0);
     let series: Vec<_> =
         dataset.series.iter().map(|series| trend(dataset, series, rules, &restarts, (reach, runs_a_side))).collect();
-    let mut by_device: BTreeMap<(&str, &str), (Vec<f64>, Vec<f64>)> = BTreeMap::new();
+    let mut by_device: BTreeMap<_, (Vec<f64>, Vec<f64>)> = BTreeMap::new();
     for (trend, noises) in series.iter().filter_map(|trend| Some((trend, trend.noise.zip(trend.smallest_change)?))) {
         by_device.entry((&trend.key.device, &trend.key.os)).or_default().extend([noises]);
     }
-    let device = |((device, os), (noise, smallest)): ((&str, &str), (Vec<f64>, Vec<f64>))| DeviceNoise {
+    let devices = by_device.into_iter().map(|((device, os), (noise, smallest))| DeviceNoise {
         device: device.into(),
         os: os.into(),
         series: noise.len(),
         noise: median(&noise),
         smallest_change: median(&smallest),
-    };
-    let mut devices: Vec<_> = by_device.into_iter().map(device).collect();
+    });
+    let mut devices: Vec<_> = devices.collect();
     devices.order_by(|a, b| a.noise.total_cmp(&b.noise));
     History { version: 1, runs_a_side, series, devices, notes }
 }

@@ -45,7 +45,9 @@ pub fn panel(state: State, run: String, planned: bool) -> AnyView {
     let panel = Panel { state, browser: state.browser(), run: StoredValue::new(run), seen, error, attempt, is_acting };
     let repo = state.value("repo");
     Effect::new(move |earlier: Option<()>| {
-        (repo.track(), state.token.track(), state.api.track());
+        repo.track();
+        state.token.track();
+        state.api.track();
         let (browser, attempt) = (state.browser(), panel.attempt.get());
         spawn(async move {
             browser.sleep(if earlier.is_some() { SETTLE } else { 0.0 }).await;
