@@ -17,6 +17,15 @@ const MAX_CONFIGS: usize = 1000;
 const MAX_FINDINGS: usize = 200;
 
 pub fn read(toml: &str) -> (Option<Catalog>, Vec<Finding>) {
+    read_with(toml, check::all)
+}
+
+/// The tests check the bundled catalogs, so a start of the program need not.
+pub fn read_bundled(toml: &str) -> Option<Catalog> {
+    read_with(toml, |_, _| {}).0
+}
+
+fn read_with(toml: &str, check: fn(&Catalog, &mut Findings)) -> (Option<Catalog>, Vec<Finding>) {
     if toml.len() > MAX_BYTES {
         return (None, vec![Finding::error(0..0, "The catalog is over the limit of 1 MiB", "Split it in two.")]);
     }
@@ -28,6 +37,7 @@ pub fn read(toml: &str) -> (Option<Catalog>, Vec<Finding>) {
         findings.all.push(Finding::error(error.span().unwrap_or(0..0), cause, "Correct the syntax here."));
     }
     let catalog = errors.is_empty().then(|| assemble(&mut findings)).flatten();
+    catalog.iter().for_each(|catalog| check(catalog, &mut findings));
     let mut all = findings.all;
     let sound = !all.iter().any(|finding| finding.is_error);
     all.order_by_key(|finding| (!finding.is_error, finding.span.start));
@@ -60,7 +70,6 @@ fn assemble(findings: &mut Findings) -> Option<Catalog> {
         catalog.configs.extend(unfolded);
     }
     fill_in(&mut catalog);
-    check::all(&catalog, findings);
     Some(catalog)
 }
 

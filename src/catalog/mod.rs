@@ -204,10 +204,9 @@ impl Catalog {
     /// # Errors
     /// There is none of that name.
     pub fn bundled(name: &str) -> Result<Self> {
-        let toml = bundled_text(name).ok_or_else(|| {
+        bundled_text(name).and_then(build::read_bundled).ok_or_else(|| {
             Error::new(format!("There is no bundled catalog '{name}'"), text::suggest(name, BUNDLED.map(|b| b.0)))
-        })?;
-        Self::parse(toml)
+        })
     }
 
     /// Every error and warning in the text, and the catalog if none is an error.

@@ -60,7 +60,7 @@ impl CatalogArg {
 
     pub fn load(&self) -> Result<Catalog> {
         let (name, toml) = self.source()?;
-        Catalog::parse(&toml).map_err(|error| error.about(name))
+        Catalog::bundled(&name).or_else(|_| Catalog::parse(&toml).map_err(|error| error.about(name)))
     }
 }
 
@@ -146,7 +146,7 @@ impl RequestArgs {
 
 #[derive(clap::Args)]
 pub struct RepoArg {
-    /// The repository [default: the catalog's, else GITHUB_REPOSITORY, else the git remote `origin`]
+    /// The repository [default: your catalog's, GITHUB_REPOSITORY, a bundled catalog's, then the git remote `origin`]
     #[arg(long, value_name = "OWNER/NAME")]
     repo: Option<String>,
 }

@@ -1,9 +1,10 @@
+//! `benchmatrix cancel`.
+
 use super::args::RepoArg;
 use super::{Exit, output};
 use crate::catalog::Catalog;
 use crate::error::Result;
 
-/// Stop a run
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  benchmatrix cancel 123 --repo me/models")]
 pub struct Args {

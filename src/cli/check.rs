@@ -1,3 +1,5 @@
+//! `benchmatrix check`.
+
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::args::CatalogArg;
@@ -6,7 +8,6 @@ use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::text::count;
 
-/// Validate a catalog, and show every problem in its place
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  benchmatrix check benchmatrix.toml")]
 pub struct Args {

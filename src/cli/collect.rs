@@ -1,3 +1,5 @@
+//! `benchmatrix collect`.
+
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -15,9 +17,6 @@ use crate::{github, render, time};
 
 const PARALLEL_DOWNLOADS: usize = 4;
 
-/// Turn result files, or a Device Farm listing, into v3 records
-///
-/// Formats are told by content: minibench, XCTest logs, v3, llama-bench, Jetpack and Google Benchmark.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

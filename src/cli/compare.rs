@@ -1,3 +1,5 @@
+//! `benchmatrix compare`.
+
 use std::path::PathBuf;
 
 use super::args::{RepoArg, connect, tolerance};
@@ -14,7 +16,6 @@ use crate::verdict::{self, Dataset, Reader, Rules};
 /// By which the comment is found again.
 const MARKER: &str = "<!-- benchmatrix compare -->";
 
-/// Tell a real change from noise: a verdict for each series
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -1,3 +1,5 @@
+//! `benchmatrix dispatch`.
+
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +17,6 @@ use crate::run::{self, Follower, Launch, Started};
 use crate::text;
 use crate::verdict::{Rules, smallest_change_in};
 
-/// Plan a request, and start its workflow on GitHub
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

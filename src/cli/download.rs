@@ -1,3 +1,5 @@
+//! `benchmatrix download`.
+
 use std::io::{BufRead, Cursor};
 use std::path::{Path, PathBuf};
 
@@ -7,7 +9,6 @@ use crate::error::{Error, Result};
 use crate::render::log_safe;
 use crate::results::archive;
 
-/// Fetch a run's result artifacts, and no others, each into a folder of its name
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  benchmatrix download 123 --repo me/models --output-dir results")]
 pub struct Args {

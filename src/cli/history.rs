@@ -1,3 +1,5 @@
+//! `benchmatrix history`.
+
 use std::path::PathBuf;
 
 use super::args::tolerance;
@@ -8,7 +10,6 @@ use crate::error::Result;
 use crate::render;
 use crate::verdict::{self, DEFAULT_RUNS, Rules};
 
-/// Find each series' change points and noise, and those that have gone silent
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  benchmatrix history store --runs 10")]
 pub struct Args {

@@ -1,3 +1,5 @@
+//! `benchmatrix init`.
+
 use std::path::Path;
 
 use super::args::CatalogArg;
@@ -6,7 +8,6 @@ use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::starter;
 
-/// Write a starter catalog, and a workflow that runs as it stands
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

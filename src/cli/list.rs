@@ -1,10 +1,11 @@
+//! `benchmatrix list`.
+
 use super::Exit;
 use super::output::Format;
 use crate::catalog::{Args as Members, Catalog};
 use crate::error::Result;
 use crate::render::{self, Document, Listed};
 
-/// Show what there is to ask for
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  benchmatrix list devices")]
 pub struct Args {

@@ -58,32 +58,55 @@ struct Cli {
     catalog: args::CatalogArg,
 }
 
+// Only the chosen command's arguments are built, which shortens every start.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Show the jobs that a request gives, and why every other combination is out
     Plan(plan::Args),
+    /// Show what there is to ask for
     List(list::Args),
+    /// Validate a catalog, and show every problem in its place
     Check(check::Args),
+    /// Plan a request, and start its workflow on GitHub
     Dispatch(dispatch::Args),
+    /// Follow a run cell by cell; the exit code tells its outcome
+    ///
+    /// With the request or its plan, every planned cell is shown, also one that has no job. Without, the cells come
+    /// from the jobs' names.
     Watch(watch::Args),
+    /// Rerun a run's failed jobs
     Retry(retry::Args),
+    /// Stop a run
     Cancel(cancel::Args),
+    /// Fetch a run's result artifacts, and no others, each into a folder of its name
     Download(download::Args),
+    /// Filter a plan's matrix to the cells whose exports were built, so that a failed export takes no device time
+    ///
+    /// In a workflow it sets the outputs `benchmark_configs` and `jobs`; elsewhere it prints the matrix.
     Ready(ready::Args),
+    /// Write a cell's config file and test spec, and print their paths and the model's
     Prepare(prepare::Args),
+    /// Turn result files, or a Device Farm listing, into v3 records
+    ///
+    /// Formats are told by content: minibench, XCTest logs, v3, llama-bench, Jetpack and Google Benchmark.
     Collect(collect::Args),
+    /// Say what became of each planned cell
     Report(report::Args),
+    /// Tell a real change from noise: a verdict for each series
     Compare(compare::Args),
+    /// Find each series' change points and noise, and those that have gone silent
     History(history::Args),
+    /// Pack a store into one small bundle, for the page to load from a static host
     Pack(pack::Args),
+    /// Write a starter catalog, and a workflow that runs as it stands
     Init(init::Args),
     /// Print the JSON Schema of a catalog, for editors
     #[command(after_help = "Example:\n  benchmatrix schema > .github/benchmatrix/catalog.schema.json")]
     Schema,
     /// Print completions for a shell
     #[command(after_help = "Example:\n  source <(benchmatrix completions bash)")]
-    Completions {
-        shell: clap_complete::Shell,
-    },
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Runs the command line. It is public only so that the binary can call it.

@@ -1,3 +1,5 @@
+//! `benchmatrix pack`.
+
 use std::path::PathBuf;
 
 use super::{Exit, files, output};
@@ -5,7 +7,6 @@ use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::text::count;
 
-/// Pack a store into one small bundle, for the page to load from a static host
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  benchmatrix pack store --output site/results.json")]
 pub struct Args {

@@ -1,3 +1,5 @@
+//! `benchmatrix plan`.
+
 use std::path::PathBuf;
 
 use super::args::RequestArgs;
@@ -7,7 +9,6 @@ use crate::error::Result;
 use crate::plan::{Note, Plan, include};
 use crate::render::{self, Document, SUMMARY_LIMIT};
 
-/// Show the jobs that a request gives, and why every other combination is out
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

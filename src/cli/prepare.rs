@@ -1,3 +1,5 @@
+//! `benchmatrix prepare`.
+
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -10,7 +12,6 @@ use crate::render;
 use crate::results::prepare;
 use crate::text::plain;
 
-/// Write a cell's config file and test spec, and print their paths and the model's
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  benchmatrix prepare --cell \"$CELL\" --template android-spec.yml.j2 --output-dir cell"

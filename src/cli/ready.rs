@@ -1,3 +1,5 @@
+//! `benchmatrix ready`.
+
 use std::path::PathBuf;
 
 use super::collect::{StampArgs, records_json};
@@ -6,9 +8,6 @@ use crate::error::Result;
 use crate::plan::include;
 use crate::{render, results};
 
-/// Filter a plan's matrix to the cells whose exports were built, so that a failed export takes no device time
-///
-/// In a workflow it sets the outputs `benchmark_configs` and `jobs`; elsewhere it prints the matrix.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  benchmatrix ready --plan plan.json --built built --failures results/exports.json")]
 pub struct Args {

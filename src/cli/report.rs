@@ -1,3 +1,5 @@
+//! `benchmatrix report`.
+
 use std::io::BufRead;
 use std::path::PathBuf;
 
@@ -9,7 +11,6 @@ use crate::render;
 use crate::results::{self, Faults, Outcome, Report, Source};
 use crate::run::{Board, visit_results};
 
-/// Say what became of each planned cell
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -1,10 +1,11 @@
+//! `benchmatrix retry`.
+
 use super::args::{CatalogArg, RepoArg};
 use super::{Exit, output, watch};
 use crate::error::Result;
 use crate::render::log_safe;
 use crate::run::Follower;
 
-/// Rerun a run's failed jobs
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  benchmatrix retry 123 --repo me/models --watch")]
 pub struct Args {

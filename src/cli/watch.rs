@@ -1,3 +1,5 @@
+//! `benchmatrix watch`.
+
 use std::collections::HashMap;
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -18,10 +20,6 @@ use crate::text::shell_word;
 /// Lines of the live view, which must fit a small terminal.
 const LIVE_LINES: usize = 20;
 
-/// Follow a run cell by cell; the exit code tells its outcome
-///
-/// With the request or its plan, every planned cell is shown, also one that has no job. Without, the cells come
-/// from the jobs' names.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  benchmatrix watch https://github.com/me/models/actions/runs/123")]
 pub struct Args {

@@ -1,6 +1,6 @@
 //! Verdicts for people and for spreadsheets.
 
-use super::numbers::{amount, interval, percent};
+use super::numbers::{amount, interval, number, percent};
 use super::{Document, Table};
 use crate::text::{self, count};
 use crate::verdict::{Comparison, Judged, Verdict};
@@ -66,7 +66,6 @@ pub fn comparison(comparison: &Comparison) -> Document {
 }
 
 pub fn comparison_csv(comparison: &Comparison) -> Table {
-    let number = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
     let row = |s: &Judged| {
         let (key, [low, high]) = (s.key.clone(), [0, 1].map(|end| number(s.interval.map(|ends| ends[end]))));
         let [base_runs, head_runs, history_runs] = [s.base_runs, s.head_runs, s.history_runs].map(|n| n.to_string());

@@ -1,6 +1,6 @@
 //! Change points, silent series and noise, for people and for spreadsheets.
 
-use super::numbers::{amount, percent, share};
+use super::numbers::{amount, number, percent, share};
 use super::{Document, Table};
 use crate::order::Order;
 use crate::text::{self, count, short};
@@ -97,7 +97,6 @@ pub fn history(history: &History) -> Document {
 }
 
 pub fn history_csv(history: &History) -> Table {
-    let number = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
     let row = |t: &Trend| {
         let changes =
             text::some_of(t.changes.iter().map(|c| format!("{} {}", c.commit, percent(c.change))), usize::MAX);

@@ -10,6 +10,11 @@ pub fn share(share: Option<f64>) -> String {
     share.map(|share| format!("{:.1}%", 100.0 * share)).unwrap_or_default()
 }
 
+/// In full, for a spreadsheet; or nothing.
+pub fn number(value: Option<f64>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
 pub fn interval(ends: Option<[f64; 2]>) -> String {
     ends.map(|[low, high]| format!("{} to {}", percent(Some(low)), percent(Some(high)))).unwrap_or_default()
 }

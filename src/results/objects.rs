@@ -122,39 +122,55 @@ impl Scan {
 
     /// Where the object ends, if in this chunk.
     fn within(&mut self, chunk: &[u8]) -> Result<Option<usize>> {
-        let mut index = 0;
+        // This loop sees every byte of every record, so its state is kept in locals.
+        let (mut depth, mut in_string) = (self.depth, self.in_string);
+        let mut index = usize::from(std::mem::take(&mut self.escaped));
         while index < chunk.len() {
-            if self.escaped {
-                self.escaped = false;
-                index += 1;
-            } else if self.in_string {
-                let Some(stop) = chunk[index..].iter().position(|&byte| byte == b'"' || byte == b'\\') else { break };
-                self.escaped = chunk[index + stop] == b'\\';
-                self.in_string = self.escaped;
-                index += stop + 1;
-            } else {
-                index += 1;
-                match chunk[index - 1] {
-                    b'"' => self.in_string = true,
-                    b'\n' => self.line += 1,
-                    b'{' | b'[' if self.depth == MAX_DEPTH => {
-                        return Err(self.fault(
-                            "the JSON is nested past the limit of 64 levels",
-                            "No result format nests so deep: check the file.",
-                        ));
-                    }
-                    b'{' | b'[' => self.depth += 1,
-                    b'}' | b']' if self.depth == 1 => {
-                        self.depth = 0;
-                        return Ok(Some(index));
-                    }
-                    b'}' | b']' => self.depth -= 1,
-                    _ => {}
-                }
+            if in_string {
+                let Some(stop) = quote_or_backslash(&chunk[index..]) else { break };
+                in_string = chunk[index + stop] == b'\\';
+                index += stop + 1 + usize::from(in_string);
+                continue;
             }
+            match chunk[index] {
+                b'"' => in_string = true,
+                b'\n' => self.line += 1,
+                b'{' | b'[' if depth == MAX_DEPTH => {
+                    return Err(self.fault(
+                        "the JSON is nested past the limit of 64 levels",
+                        "No result format nests so deep: check the file.",
+                    ));
+                }
+                b'{' | b'[' => depth += 1,
+                b'}' | b']' if depth == 1 => {
+                    (self.depth, self.in_string) = (0, false);
+                    return Ok(Some(index + 1));
+                }
+                b'}' | b']' => depth -= 1,
+                _ => {}
+            }
+            index += 1;
         }
+        (self.depth, self.in_string, self.escaped) = (depth, in_string, index > chunk.len());
         Ok(None)
     }
+}
+
+/// Looks at eight bytes at a time. A record's strings are too short for `memchr` to pay for its call.
+fn quote_or_backslash(bytes: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let (words, rest) = bytes.as_chunks::<8>();
+    for (index, word) in words.iter().enumerate() {
+        let first_equal = |byte: u8| {
+            let difference = u64::from_le_bytes(*word) ^ (ONES * u64::from(byte));
+            difference.wrapping_sub(ONES) & !difference & (ONES << 7)
+        };
+        let found = first_equal(b'"') | first_equal(b'\\');
+        if found != 0 {
+            return Some(8 * index + found.trailing_zeros() as usize / 8);
+        }
+    }
+    rest.iter().position(|byte| matches!(byte, b'"' | b'\\')).map(|at| 8 * words.len() + at)
 }
 
 pub fn unreadable(error: std::io::Error) -> Error {

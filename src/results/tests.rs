@@ -65,6 +65,24 @@ fn a_byte_order_mark_crlf_and_chunk_borders_change_nothing() {
 }
 
 #[test]
+fn escapes_and_brackets_in_strings_survive_any_chunk_border() {
+    let name = "a long name, with \"}] and \\\\\" in it\\";
+    let file = serde_json::json!([{ "metric": { "name": name } }, { "metric": { "name": "é" } }]).to_string();
+    for size in 1..40 {
+        let records = read(std::io::BufReader::with_capacity(size, file.as_bytes())).unwrap();
+        assert_eq!(records.iter().map(Record::metric).collect::<Vec<_>>(), [name, "é"]);
+    }
+}
+
+#[test]
+fn lone_crs_no_break_spaces_and_the_order_of_keys_change_nothing() {
+    let pasted = FILES[1].replace('\n', "\r").replace("Peak ", "Peak\u{a0}");
+    assert_eq!(read(pasted.as_bytes()), read(FILES[1].as_bytes()));
+    let llama = |settings| read(format!(r#"{{{settings},"n_gen":8,"samples_ts":[1]}}"#).as_bytes());
+    assert_eq!(llama(r#""n_threads":1,"poll":0"#), llama(r#""poll":0,"n_threads":1"#));
+}
+
+#[test]
 fn under_a_cell_tests_and_settings_stay_apart() {
     let cell = CellRef::parse(
         &crate::Catalog::bundled("executorch").unwrap(),

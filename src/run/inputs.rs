@@ -218,7 +218,8 @@ fn products<'c>(cells: &[&'c Cell]) -> Vec<Vec<&'c Cell>> {
     }
     let mut by_model: IndexMap<_, (Vec<String>, Vec<&Cell>)> = IndexMap::new();
     for ((model, device), cells) in by_pair {
-        let group = by_model.entry((model, cells.iter().map(|cell| cell.config.as_str()).collect::<Vec<_>>())).or_default();
+        let group =
+            by_model.entry((model, cells.iter().map(|cell| cell.config.as_str()).collect::<Vec<_>>())).or_default();
         group.0.push(device);
         group.1.extend(cells);
     }

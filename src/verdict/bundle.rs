@@ -67,7 +67,7 @@ impl Dataset {
 }
 
 pub fn read(reader: &mut Reader, first: &Value, mut objects: Objects<impl BufRead>) -> Result<()> {
-    if first[MARK] != VERSION {
+    if first[MARK].as_u64().is_some_and(|version| version > VERSION) {
         return Err(Error::new(format!("the bundle has format version {}", first[MARK]), "Upgrade benchmatrix."));
     }
     let damaged = || Error::new("the bundle is damaged", "Make it again with `benchmatrix pack`.");

@@ -1,4 +1,4 @@
-//! A verdict for each series, with false alarms controlled over the whole report.
+//! Sets each series of the head against its baseline.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::changes::change_points;
 use super::dataset::Failure;
-use super::estimate::{Basis, Estimate, RECENT_RUNS, Scale, estimate, runs_to_settle, without_worst};
+use super::decide::{Pending, decide};
+use super::estimate::{Basis, RECENT_RUNS, Scale, estimate, without_worst};
 use super::rules::Restarts;
 use super::{Dataset, Key, Rules, RunInfo, Series, stats};
 use crate::catalog::Better;
@@ -14,10 +15,6 @@ use crate::order::Order;
 use crate::plan::Side;
 use crate::text::{self, count, short};
 
-/// At most this share of the reports in which nothing changed raise any alarm.
-const QUIET_REPORTS_ALARMED: f64 = 0.05;
-/// In a report that does show a change, at most about this share of the alarms are false.
-const FALSE_DISCOVERIES: f64 = 0.15;
 /// Against history alone, a series that has been absent from this many runs is retired, and no longer missing.
 const RETIRED_AFTER: usize = 3;
 
@@ -67,13 +64,6 @@ pub struct Judged {
     pub more_runs: Option<usize>,
     pub note: String,
     pub cell_id: String,
-}
-
-/// A series with values on both sides, before the report as a whole has had its say.
-struct Pending {
-    scale: Scale,
-    estimate: Estimate,
-    second_look: Option<Estimate>,
 }
 
 struct Sides<'a> {
@@ -248,48 +238,6 @@ impl Sides<'_> {
             }
         }
         series.extend(alone.into_values());
-    }
-}
-
-/// Two hurdles: the report must show some change, and then each series must stand out among the rest.
-pub fn standing_out(p_values: &[f64]) -> Vec<bool> {
-    let adjusted = stats::adjusted(p_values);
-    let any_change = adjusted.iter().any(|&p| p <= QUIET_REPORTS_ALARMED);
-    adjusted.iter().map(|&p| any_change && p <= FALSE_DISCOVERIES).collect()
-}
-
-fn decide(series: &mut [Judged], pending: &[Option<Pending>]) {
-    let p_of = |own: &Pending| own.second_look.map_or(own.estimate.p, |second| second.p.min(own.estimate.p));
-    let alarms = standing_out(&pending.iter().flatten().map(p_of).collect::<Vec<_>>());
-    let tested = series.iter_mut().zip(pending).filter_map(|(judged, own)| Some((judged, own.as_ref()?)));
-    for ((judged, own), stands_out) in tested.zip(alarms) {
-        let second =
-            own.second_look.filter(|second| stands_out && !own.estimate.excludes_zero() && second.excludes_zero());
-        let (estimate, scale) = (second.unwrap_or(own.estimate), own.scale);
-        if second.is_some() {
-            judged.note = "Judged without the worst run of each side".into();
-        }
-        let ends = estimate.interval.map(|end| scale.change(estimate.base, end));
-        judged.change = scale.change(estimate.base, estimate.step);
-        judged.interval = ends[0].zip(ends[1]).map(|(a, b)| [a.min(b), a.max(b)]);
-        (judged.base, judged.head) =
-            (Some(scale.value(estimate.base)), Some(scale.value(estimate.base + estimate.step)));
-        judged.p_value = Some(p_of(own));
-        if estimate.noise == 0.0 && estimate.step == 0.0 && judged.interval.is_none() {
-            judged.interval = Some([0.0; 2]);
-        }
-        let within = |limit: f64| judged.interval.is_some_and(|[low, high]| -limit < low && high < limit);
-        // A sure change of under a third of the tolerance is not worth an alarm.
-        judged.verdict = if stands_out && estimate.excludes_zero() && !within(judged.tolerance / 3.0) {
-            if estimate.step > 0.0 { Verdict::Regressed } else { Verdict::Improved }
-        } else if within(judged.tolerance) {
-            Verdict::Unchanged
-        } else {
-            let have = judged.head_runs.min(judged.base_runs + judged.history_runs);
-            let needed = runs_to_settle(&estimate, judged.tolerance.ln_1p()).max(have + 1);
-            (judged.runs_needed, judged.more_runs) = (Some(needed), Some(needed - have));
-            Verdict::Inconclusive
-        };
     }
 }
 

@@ -1,23 +1,20 @@
 //! Result files → a dataset. v3 records are streamed, so that a million of them never sit in memory as JSON.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
-use std::fmt::Write;
 use std::io::BufRead;
 use std::sync::Arc;
 
-use serde::Deserialize;
-use serde_json::Value;
+use xxhash_rust::xxh64::xxh64;
 
 use super::bundle;
 use super::dataset::{Dataset, Detail, Failure, Key, Point, RunInfo, Series};
+use super::lean::{Info, Lean, Runner, usual_types};
 use crate::catalog::{Better, Catalog};
 use crate::error::{Error, Result};
 use crate::order::Order;
 use crate::plan::{CellRef, Side};
 use crate::results::store::Stamp;
 use crate::results::{Content, FAILURE_METRIC, FailureKind, Objects, Record, Unread, v3_record};
-use crate::text::{count, plain};
+use crate::text::count;
 
 /// Sums and squares of larger values could overflow, and no benchmark measures one.
 pub(super) const LARGEST: f64 = 1e150;
@@ -37,68 +34,6 @@ impl Origin {
     }
 }
 
-/// The parts of a v3 record that statistics need, in their usual types.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Lean<'a> {
-    timestamp: Option<f64>,
-    workflow_id: Option<u64>,
-    run_attempt: Option<u64>,
-    job_id: Option<u64>,
-    #[serde(borrow)]
-    repo: Cow<'a, str>,
-    #[serde(borrow)]
-    head_branch: Cow<'a, str>,
-    #[serde(borrow)]
-    head_sha: Cow<'a, str>,
-    #[serde(borrow)]
-    benchmark: Part<'a>,
-    #[serde(borrow)]
-    model: Part<'a>,
-    #[serde(borrow)]
-    metric: Part<'a>,
-    #[serde(borrow)]
-    runners: Vec<Runner<'a>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Part<'a> {
-    #[serde(borrow)]
-    name: Cow<'a, str>,
-    #[serde(borrow)]
-    backend: Cow<'a, str>,
-    benchmark_values: Vec<Option<f64>>,
-    #[serde(borrow)]
-    extra_info: Option<Box<Info<'a>>>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Runner<'a> {
-    #[serde(borrow)]
-    name: Cow<'a, str>,
-    #[serde(borrow, rename = "type")]
-    os: Cow<'a, str>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Info<'a> {
-    #[serde(borrow)]
-    instance_arn: Cow<'a, str>,
-    instance: String,
-    config_args: String,
-    cell_id: String,
-    side: String,
-    repeat: String,
-    failure_type: String,
-    job_conclusion: String,
-    cause: String,
-    unit: String,
-    better: String,
-}
-
 /// One record's samples, by the places of its series, run and detail.
 #[derive(Clone)]
 pub(super) struct Sample {
@@ -115,22 +50,26 @@ pub(super) struct Sample {
 /// Things by a text that identifies them, each stored once.
 #[derive(Clone)]
 pub(super) struct Table<T> {
-    places: HashMap<String, u32>,
+    places: foldhash::HashMap<Vec<u8>, u32>,
     pub items: Vec<T>,
-    text: String,
+    text: Vec<u8>,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { places: HashMap::new(), items: Vec::new(), text: String::new() }
+        Self { places: Default::default(), items: Vec::new(), text: Vec::new() }
     }
 }
 
 impl<T> Table<T> {
     pub fn place(&mut self, parts: &[&str], numbers: &[u64], make: impl FnOnce() -> T) -> u32 {
         self.text.clear();
-        parts.iter().for_each(|part| self.text.extend([part, "\0"]));
-        numbers.iter().for_each(|number| write!(self.text, "{number:x} ").unwrap_or_default());
+        for part in parts {
+            self.text.extend_from_slice(part.as_bytes());
+            // No text holds this byte.
+            self.text.push(0xFF);
+        }
+        numbers.iter().for_each(|number| self.text.extend_from_slice(&number.to_le_bytes()));
         if let Some(&place) = self.places.get(&self.text) {
             return place;
         }
@@ -270,16 +209,17 @@ impl Reader {
                     cell: info.cell_id.clone(),
                 }
             });
-        let mut print = xxhash_rust::xxh64::Xxh64::new(0);
-        print.update(instance.as_bytes());
-        values.iter().flatten().for_each(|value| print.update(&value.to_le_bytes()));
+        let print = values
+            .iter()
+            .flatten()
+            .fold(xxh64(instance.as_bytes(), 0), |print, value| xxh64(&value.to_le_bytes(), print));
         self.samples.push(Sample {
             series: self.keys.place(&names, &[], key),
             run,
             detail,
             count: values.len() as u32,
             job: record.job_id.unwrap_or(0),
-            print: print.digest(),
+            print,
             mean: values.iter().flatten().sum::<f64>() / values.len() as f64,
         });
     }
@@ -366,41 +306,4 @@ fn points(samples: &[Sample], details: &[Arc<Detail>]) -> Vec<Point> {
         }
     };
     samples.chunk_by(|a, b| (a.run, a.job) == (b.run, b.job)).map(point).collect()
-}
-
-/// Ids as numbers, a date as seconds, names as strings and no nulls, however the writer had them.
-fn usual_types(mut record: Value) -> Result<Value> {
-    for key in ["timestamp", "workflow_id", "run_attempt", "job_id"] {
-        let text = plain(&record[key]);
-        let number = match key {
-            "timestamp" => crate::time::parse(&text).map(Value::from),
-            _ => text.trim().trim_end_matches(".0").parse::<u64>().ok().map(Value::from),
-        };
-        if number.is_none() && !text.is_empty() {
-            let next = if key == "timestamp" {
-                "Write epoch seconds, or a date like 2026-01-31T12:00:00Z."
-            } else {
-                "Write a whole number."
-            };
-            return Err(Error::new(format!("'{text}' can't be a {key}"), next));
-        }
-        record[key] = number.into();
-    }
-    let names = [
-        "/repo",
-        "/head_branch",
-        "/head_sha",
-        "/benchmark/name",
-        "/model/name",
-        "/model/backend",
-        "/runners/0/name",
-        "/runners/0/type",
-    ];
-    for path in names {
-        if let Some(value) = record.pointer_mut(path) {
-            *value = plain(value).into();
-        }
-    }
-    record["runners"] = record["runners"].get(0).cloned().into_iter().collect();
-    Ok(record)
 }

@@ -1,6 +1,6 @@
 //! Quick questions on top of a history, for the dashboard.
 
-use super::compare::standing_out;
+use super::decide::standing_out;
 use super::estimate::{BAND_RUNS, RECENT_RUNS, Scale, band};
 use super::stats::t_test;
 use super::{Dataset, History, Rules, Series, Trend, Verdict};

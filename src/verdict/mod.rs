@@ -4,11 +4,13 @@ mod bundle;
 mod changes;
 mod compare;
 mod dataset;
+mod decide;
 mod estimate;
 mod history;
 mod ingest;
 #[cfg(target_arch = "wasm32")]
 mod latest;
+mod lean;
 mod rules;
 mod stats;
 #[cfg(all(test, not(target_arch = "wasm32")))]

@@ -127,7 +127,8 @@ fn tables(state: State, name: &'static str, title: &str, all: Vec<Table>, rows: 
     let mut parts: Views = all.iter().take(limit).map(table).collect();
     parts.extend((total > limit).then(|| button("", "Show more", move || rows.set(limit * 4))));
     let joined = move || {
-        let rows = all.iter().flat_map(|own| own.rows.iter().map(|row| [std::slice::from_ref(&own.title), &row[..]].concat()));
+        let rows =
+            all.iter().flat_map(|own| own.rows.iter().map(|row| [std::slice::from_ref(&own.title), &row[..]].concat()));
         Table { head: [&["of"], &all[0].head[..]].concat(), rows: rows.collect(), ..Table::default() }
     };
     parts.insert(0, group("bar", vec![heading(title.into()), csv_button(state, name, Box::new(joined))]));

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::{Record, samples};
 use crate::catalog::{Args, Better};
 use crate::error::Result;
+use crate::order::Order;
 use crate::results::record::{number, string};
 use crate::text::{self, plain};
 
@@ -40,9 +41,14 @@ pub fn read(object: &Value) -> Result<Vec<Record>> {
     let depth = size("n_depth").map(|n| format!(" @ d{n}")).unwrap_or_default();
     let is_setting =
         |key: &str| !key.starts_with("samples_") && !NOT_SETTINGS.iter().any(|start| key.starts_with(start));
-    let members = object.as_object().into_iter().flatten();
-    let settings: Args =
-        members.filter(|(key, _)| is_setting(key)).map(|(key, value)| (key.clone(), value.clone())).collect();
+    let mut members: Vec<_> = object.as_object().into_iter().flatten().collect();
+    // Settings end up in a series' name, which must not depend on their order in the file.
+    members.order_by_key(|member| member.0);
+    let settings: Args = members
+        .into_iter()
+        .filter(|(key, _)| is_setting(key))
+        .map(|(key, value)| (key.clone(), value.clone()))
+        .collect();
     let is_usual = |pair: String| DEFAULTS.split(' ').any(|default| default == pair);
     let unusual = settings
         .iter()

@@ -30,18 +30,15 @@ pub fn read(mut source: impl BufRead) -> Result<Vec<Record>> {
         if source.by_ref().take(MAX_LINE).read_until(b'\n', &mut line).map_err(unreadable)? == 0 {
             break;
         }
-        let line = String::from_utf8_lossy(&line);
-        let Some((test, rest)) = line.split_once("Test Case '").and_then(|(_, rest)| rest.split_once("' measured ["))
-        else {
-            continue;
-        };
-        let cut = || {
-            Error::new(
-                format!("line {number}: the measurement has no list of values"),
-                "The log was cut short: get it again.",
-            )
-        };
-        records.push(measurement(test, rest).ok_or_else(cut)?);
+        // A lone CR, or output that two processes wrote at once, puts several test cases on one line.
+        for case in String::from_utf8_lossy(&line).split("Test Case '").skip(1).map(|case| case.replace('\u{a0}', " "))
+        {
+            let Some((test, rest)) = case.split_once("' measured [") else { continue };
+            let cause = || format!("line {number}: the measurement has no list of values");
+            records.push(
+                measurement(test, rest).ok_or_else(|| Error::new(cause(), "The log was cut short: get it again."))?,
+            );
+        }
     }
     Ok(records)
 }
