@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 
-const MAX_DEPTH: usize = 64;
+pub const MAX_DEPTH: usize = 64;
+const SKIM_WINDOW: usize = 64 << 10;
 const MAX_OBJECT: usize = 16 << 20;
 
 pub struct Objects<R> {
@@ -60,6 +61,25 @@ impl<R: BufRead> Objects<R> {
                 return Ok(true);
             }
         }
+    }
+
+    /// Offers the text at each next object to `take`, which parses one and gives its length, until that declines or
+    /// the buffer ends. This spares most objects the scan that [`Self::advance`] makes.
+    pub fn skim(&mut self, take: &mut dyn FnMut(&str) -> Option<usize>) -> Result<()> {
+        let chunk = self.source.fill_buf().map_err(unreadable)?;
+        let window = &chunk[..chunk.len().min(SKIM_WINDOW)];
+        let text = std::str::from_utf8(window)
+            .or_else(|error| std::str::from_utf8(&window[..error.valid_up_to()]))
+            .unwrap_or_default();
+        let mut taken = 0;
+        loop {
+            taken += self.scan.between(&text.as_bytes()[taken..])?;
+            let Some(length) = text.get(taken..).and_then(&mut *take) else { break };
+            self.scan.line += text.as_bytes()[taken..][..length].iter().filter(|&&byte| byte == b'\n').count();
+            taken += length;
+        }
+        self.source.consume(taken);
+        Ok(())
     }
 
     /// The current object; empty if it is not UTF-8.
@@ -122,12 +142,11 @@ impl Scan {
 
     /// Where the object ends, if in this chunk.
     fn within(&mut self, chunk: &[u8]) -> Result<Option<usize>> {
-        // This loop sees every byte of every record, so its state is kept in locals.
         let (mut depth, mut in_string) = (self.depth, self.in_string);
         let mut index = usize::from(std::mem::take(&mut self.escaped));
         while index < chunk.len() {
             if in_string {
-                let Some(stop) = quote_or_backslash(&chunk[index..]) else { break };
+                let Some(stop) = chunk[index..].iter().position(|byte| matches!(byte, b'"' | b'\\')) else { break };
                 in_string = chunk[index + stop] == b'\\';
                 index += stop + 1 + usize::from(in_string);
                 continue;
@@ -154,23 +173,6 @@ impl Scan {
         (self.depth, self.in_string, self.escaped) = (depth, in_string, index > chunk.len());
         Ok(None)
     }
-}
-
-/// Looks at eight bytes at a time. A record's strings are too short for `memchr` to pay for its call.
-fn quote_or_backslash(bytes: &[u8]) -> Option<usize> {
-    const ONES: u64 = u64::MAX / 255;
-    let (words, rest) = bytes.as_chunks::<8>();
-    for (index, word) in words.iter().enumerate() {
-        let first_equal = |byte: u8| {
-            let difference = u64::from_le_bytes(*word) ^ (ONES * u64::from(byte));
-            difference.wrapping_sub(ONES) & !difference & (ONES << 7)
-        };
-        let found = first_equal(b'"') | first_equal(b'\\');
-        if found != 0 {
-            return Some(8 * index + found.trailing_zeros() as usize / 8);
-        }
-    }
-    rest.iter().position(|byte| matches!(byte, b'"' | b'\\')).map(|at| 8 * words.len() + at)
 }
 
 pub fn unreadable(error: std::io::Error) -> Error {

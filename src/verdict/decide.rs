@@ -7,6 +7,11 @@ use super::{Judged, Verdict, stats};
 const QUIET_REPORTS_ALARMED: f64 = 0.05;
 /// In a report that does show a change, at most about this share of the alarms are false.
 const FALSE_DISCOVERIES: f64 = 0.15;
+/// Where this share of many series move one way, a busy machine may have moved them all. Their errors are then far
+/// from independent, so a move that way must pass a stricter bar.
+const LEANING: f64 = 0.78;
+const MANY: usize = 12;
+const LEANING_DISCOVERIES: f64 = 0.04;
 
 /// A series with values on both sides, before the report as a whole has had its say.
 pub struct Pending {
@@ -16,15 +21,20 @@ pub struct Pending {
 }
 
 /// Two hurdles: the report must show some change, and then each series must stand out among the rest.
-pub fn standing_out(p_values: &[f64]) -> Vec<bool> {
-    let adjusted = stats::adjusted(p_values);
+/// Each test is a p-value and the step that it is for.
+pub fn standing_out(tests: &[(f64, f64)]) -> Vec<bool> {
+    let adjusted = stats::adjusted(&tests.iter().map(|test| test.0).collect::<Vec<_>>());
     let any_change = adjusted.iter().any(|&p| p <= QUIET_REPORTS_ALARMED);
-    adjusted.iter().map(|&p| any_change && p <= FALSE_DISCOVERIES).collect()
+    let leans =
+        |sign: f64| tests.iter().filter(|test| test.1 * sign > 0.0).count() as f64 > LEANING * tests.len() as f64;
+    let bars = [-1.0, 1.0]
+        .map(|sign| if tests.len() >= MANY && leans(sign) { LEANING_DISCOVERIES } else { FALSE_DISCOVERIES });
+    tests.iter().zip(adjusted).map(|(test, p)| any_change && p <= bars[usize::from(test.1 > 0.0)]).collect()
 }
 
 pub fn decide(series: &mut [Judged], pending: &[Option<Pending>]) {
     let p_of = |own: &Pending| own.second_look.map_or(own.estimate.p, |second| second.p.min(own.estimate.p));
-    let alarms = standing_out(&pending.iter().flatten().map(p_of).collect::<Vec<_>>());
+    let alarms = standing_out(&pending.iter().flatten().map(|own| (p_of(own), own.estimate.step)).collect::<Vec<_>>());
     let tested = series.iter_mut().zip(pending).filter_map(|(judged, own)| Some((judged, own.as_ref()?)));
     for ((judged, own), stands_out) in tested.zip(alarms) {
         let second =

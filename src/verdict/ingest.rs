@@ -122,13 +122,18 @@ impl Reader {
 
     fn stream(&mut self, mut objects: Objects<impl BufRead>, origin: &Origin) -> Result<()> {
         loop {
-            match serde_json::from_str::<Lean>(objects.text()) {
-                Ok(lean) if !lean.metric.name.is_empty() => self.add(&lean, &origin.name),
+            match Lean::leading(objects.text()) {
+                Some((lean, _)) => self.add(&lean, &origin.name),
                 // Unusual types take the slow road, which also knows how to say what is wrong.
                 _ => v3_record(&objects.value()?)
                     .and_then(|record| self.add_record(record, origin))
                     .map_err(|e| objects.locate(e))?,
             }
+            objects.skim(&mut |text| {
+                let (lean, length) = Lean::leading(text)?;
+                self.add(&lean, &origin.name);
+                Some(length)
+            })?;
             if !objects.advance()? {
                 return Ok(());
             }
@@ -170,7 +175,7 @@ impl Reader {
             side: Side::parse(&info.side),
             texts: [
                 &record.head_sha,
-                record.head_branch.trim_start_matches("refs/heads/"),
+                record.head_branch.strip_prefix("refs/heads/").unwrap_or(&record.head_branch),
                 &record.repo,
                 if id.or(time.map(|_| 0)).is_none() { file } else { "" },
             ],

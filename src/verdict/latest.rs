@@ -18,7 +18,8 @@ pub fn latest(dataset: &Dataset, history: &History, rules: Rules) -> Vec<Option<
         Some((estimate, scale.change(estimate.base, estimate.step)))
     };
     let weighed: Vec<_> = dataset.series.iter().zip(&history.series).map(weigh).collect();
-    let mut alarms = standing_out(&weighed.iter().flatten().map(|own| own.0.p).collect::<Vec<_>>()).into_iter();
+    let mut alarms =
+        standing_out(&weighed.iter().flatten().map(|own| (own.0.p, own.0.step)).collect::<Vec<_>>()).into_iter();
     let judge = |own: Option<(super::estimate::Estimate, Option<f64>)>| {
         let (estimate, change) = own?;
         (alarms.next()? && estimate.excludes_zero())

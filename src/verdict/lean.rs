@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::results::MAX_DEPTH;
 use crate::text::plain;
 
 /// The parts of a v3 record that statistics need, in their usual types.
@@ -68,6 +69,17 @@ pub struct Info<'a> {
     pub cause: String,
     pub unit: String,
     pub better: String,
+}
+
+impl<'a> Lean<'a> {
+    /// The record at the start of the text, and its length. None for one that needs a closer look.
+    pub fn leading(text: &'a str) -> Option<(Self, usize)> {
+        let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Self>();
+        let lean = stream.next()?.ok().filter(|lean| !lean.metric.name.is_empty())?;
+        // `[` and `{` differ in one bit. With this few of them, the record can't be nested past the limit.
+        let opened = text.as_bytes()[..stream.byte_offset()].iter().filter(|&&byte| byte | 0x20 == b'{').count();
+        (opened <= MAX_DEPTH).then_some((lean, stream.byte_offset()))
+    }
 }
 
 /// Ids as numbers, a date as seconds, names as strings and no nulls, however the writer had them.

@@ -219,6 +219,34 @@ fn change_points_have_their_commits_and_coincidences() {
 }
 
 #[test]
+fn a_weak_move_counts_less_where_the_whole_report_leans_its_way() {
+    let report = |lean: bool| {
+        let others = (0..18).map(|n| (0.5, if lean || n % 2 == 0 { 1.0 } else { -1.0 }));
+        decide::standing_out(&[(1e-6, 1.0), (0.01, 1.0)].into_iter().chain(others).collect::<Vec<_>>())[..2].to_vec()
+    };
+    assert_eq!([report(false), report(true)], [[true, true], [true, false]]);
+}
+
+#[test]
+fn streaming_reads_the_same_at_any_buffer_size_and_keeps_count_of_lines() {
+    let odd = with(records(4, &[2.0]), &["workflow_id"], "4".into());
+    let all = with([records(1, &[1.0; 3]), odd, records(5, &[3.0; 3])].concat(), &["model", "name"], "é".into());
+    let pretty = format!("{:#}", json!(all));
+    for size in (5..2000).step_by(37) {
+        let read = |text: &str| {
+            let mut reader = Reader::default();
+            reader
+                .read(std::io::BufReader::with_capacity(size, text.as_bytes()), &Origin::default())
+                .map(|()| reader.finish())
+        };
+        assert_eq!(read(&pretty).unwrap().series[0].values(), [1.0, 1.0, 1.0, 2.0, 3.0, 3.0, 3.0]);
+        let deep = format!(r#"{pretty}{{"metric":{{"name":"x"}},"a":{}{}}}"#, "[".repeat(70), "]".repeat(70));
+        let cause = crate::Error::from(read(&deep).unwrap_err()).cause;
+        assert!(cause.starts_with(&format!("line {}: the JSON is nested", pretty.lines().count())), "{cause}");
+    }
+}
+
+#[test]
 fn flat_series_seldom_raise_an_alarm() {
     let stepped =
         (0..200).filter(|&seed| !changes::change_points(&noisy(seed, &[(120, 1.0)]), 0.025).is_empty()).count();
