@@ -86,7 +86,11 @@ impl Mounted {
     }
 
     pub fn set(&self, name: &str, value: &str) {
-        self.state.link.update(|link| link.set(name, value));
+        match self.state.peek("view").as_str() {
+            // Here the request only describes the run, so a change to it keeps the run.
+            "run" => self.state.link.update(|link| link.set(name, value)),
+            _ => self.state.set(name, value),
+        }
     }
 
     /// Only the embedder may set these two: they are no part of any link.

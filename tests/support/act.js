@@ -20,7 +20,7 @@ export async function project(t) {
   let runs = 0;
 
   /** Gives act's log, and a reader for the files of the run's artifacts. */
-  async function act(event, inputs = {}, more = []) {
+  async function act(event, inputs = {}, more = [], path = dirname(BINARY)) {
     const artifacts = join(scratch, `artifacts-${++runs}`);
     const actions = new Set(["workflows/benchmatrix.yml", "benchmatrix/action.yml"].flatMap((file) => space.read(`.github/${file}`).match(/actions\/(?!checkout)[\w-]+@\w+/g)));
     const standIn = (action) => join(ROOT, "tests/workflow/actions", /\/((up|down)load-artifact)@/.exec(action)?.[1] ?? "nothing");
@@ -32,7 +32,7 @@ export async function project(t) {
       ...Object.entries(env).flatMap((pair) => ["--env", pair.join("=")]),
       ...Object.entries(inputs).flatMap((pair) => ["--input", pair.join("=")]),
     ];
-    const own = { ACT_DISABLE_VERSION_CHECK: "1", XDG_CACHE_HOME: join(scratch, "cache"), PATH: dirname(BINARY) + delimiter + process.env.PATH };
+    const own = { ACT_DISABLE_VERSION_CHECK: "1", XDG_CACHE_HOME: join(scratch, "cache"), PATH: path + delimiter + process.env.PATH };
     const inherited = Object.entries(process.env).filter(([name]) => !/^(GITHUB|GH|RUNNER|ACTIONS)_/.test(name));
     const child = spawn("act", args, { cwd: space.folder, env: { ...Object.fromEntries(inherited), ...own }, stdio: ["ignore", "pipe", "pipe"] });
     const [stdout, stderr, code] = await Promise.all([child.stdout.toArray(), child.stderr.toArray(), new Promise((resolve) => child.on("close", resolve))]);

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { chmodSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { BINARY } from "../support/cli.js";
 import { project } from "../support/act.js";
 
 /** Replaces the starter's clock with a fixed value, so that no verdict here depends on this machine's speed. */
@@ -42,6 +43,24 @@ describe("the starter workflow under act", { concurrency: 3 }, () => {
     assert.equal(git("-C", remote, "log", "--format=%s", "benchmark-data"), "Add the results of run 2\nRival\nAdd the results of run 1");
     const { series } = await json(`history ${write("bundle.json", second.artifact("bundle/results.json"))} --format json`);
     assert.deepEqual(series.map((own) => [own.config, own.runs]), [["fp32", 2], ["int8", 1]]);
+  });
+
+  test("the action builds the command once from a git URL, and the page is pointed at the results", async (t) => {
+    const [{ act, commit, folder, read, write }, source] = [await project(t), await project(t)];
+    const [home, executable] = [join(source.folder, "home"), { mode: 0o755 }];
+    for (const name of ["Cargo.toml", "Cargo.lock", "action.yml", "src/a", "web/a", "catalogs/a", "starter/a"]) source.write(name, name);
+    source.write("scripts/build", `#!/bin/sh\nmkdir "\${0%/*}/../dist" && echo '<div data-benchmatrix-page="">' >"\${0%/*}/../dist/index.html"`, executable);
+    const revision = source.commit("A stand-in for this project");
+    // A stand-in for cargo, whose last argument is the root to install in.
+    source.write("home/bin/cargo", `#!/bin/sh\nfor root; do :; done\necho built >>"${home}/log"\nmkdir -p "$root/bin" && cp "${BINARY}" "$root/bin"`, executable);
+    write("benchmatrix.toml", read("benchmatrix.toml").replace(/(\[suites.nightly\]\n).*/, '$1models = ["mlp_small"]\nconfigs = ["fp32"]'));
+    write(".github/workflows/benchmatrix.yml", read(".github/workflows/benchmatrix.yml").replace(/(?<=site\/index.html\n)/, `          cp site/index.html "${folder}"\n`));
+    commit("Start");
+    const variables = ["--var", `BENCHMATRIX_SOURCE=file://${source.folder}#${revision}`, "--var", "BENCHMATRIX_PAGES=true", "--env", `CARGO_HOME=${home}`];
+    const { code, log } = await act("schedule", {}, variables, join(home, "bin"));
+    assert.equal(code, 0, log);
+    assert.equal(readFileSync(join(home, "log"), "utf8"), "built\nbuilt\n", "once for the command, and once more with the page");
+    assert.match(read("index.html"), /<div data-benchmatrix-page view=results src=results.json catalog=benchmatrix.toml repo='\S+' api-url='\S+'>/);
   });
 
   test("an A/B run alternates its sides, and ends with a verdict on the pull request", async (t) => {
