@@ -69,7 +69,8 @@ def main():
         print(f"| {work} | {peer} | {1000 * own:.1f} ms | {1000 * theirs:.1f} ms | {theirs / own:.1f}× faster |", flush=True)
 
     own = seconds(BINARY, "plan", "--suite", "nightly", "--os", "android", "--format", "matrix", runs=500)
-    python = seconds(os.path.realpath(sys.executable), "-c", "import argparse, json, logging, re", runs=100)
+    # Without site packages, whose start-up hooks would slow the peer down.
+    python = seconds(os.path.realpath(sys.executable), "-I", "-S", "-c", "import argparse, json, logging, re", runs=100)
     row("`plan` of the nightly suite", "Python importing `argparse`, `json`, `logging` and `re`", own, python)
 
     command, columns = history(400, 120)
@@ -77,7 +78,7 @@ def main():
     for values in columns:
         compute_change_points(values, window_len=50, max_pvalue=0.001)
     otava = time.perf_counter() - start
-    row("`history`, 400 series × 120 runs", "Apache Otava, detection alone", seconds(*command), otava)
+    row("`history`, 400 series × 120 runs", "Apache Otava, detection alone", seconds(*command, runs=15), otava)
 
     command, _ = history(2000, 500)
     work = f"`history`, a million records, in {megabytes(*command):.0f} MB"
