@@ -69,14 +69,17 @@ impl Plan {
         }
     }
 
+    pub(crate) fn commit_of(&self, side: Side) -> &str {
+        if side == Side::Base { &self.request.against } else { &self.request.head }
+    }
+
     fn with_axes(&self, row: &Args, side: Side, repeat: Option<usize>) -> Args {
         let mut row = row.clone();
         row.insert("side".into(), side.name().into());
         if let Some(repeat) = repeat {
             row.insert("repeat".into(), repeat.into());
         }
-        let commit = if side == Side::Base { &self.request.against } else { &self.request.head };
-        row.insert("commit".into(), commit.as_str().into());
+        row.insert("commit".into(), self.commit_of(side).into());
         row
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{FailureKind, Record};
 use crate::catalog::{Args, Config};
-use crate::plan::{CellRef, Plan};
+use crate::plan::{CellRef, Plan, Side};
 
 /// The rows whose exports were built, and a failure record for each export that a cell lacks.
 pub fn ready(plan: &Plan, built: &[String]) -> (Vec<Args>, Vec<Record>) {
@@ -17,8 +17,11 @@ pub fn ready(plan: &Plan, built: &[String]) -> (Vec<Args>, Vec<Record>) {
             let cause =
                 if side.is_empty() { "The export failed".into() } else { format!("The {side}'s export failed") };
             let config = Config { name: cell.config.clone(), args: cell.args.clone(), ..Config::default() };
-            let failure = Record::failure(&plan.catalog, FailureKind::Export, &cause)
+            let mut failure = Record::failure(&plan.catalog, FailureKind::Export, &cause)
                 .named_by(&CellRef::named(&cell.model, config));
+            if let Some(side) = Side::parse(side) {
+                failure.0["head_sha"] = plan.commit_of(side).into();
+            }
             failures.push(
                 failure.on(&cell.device_label(), "").with_info("cell_id", cell.id.as_str()).with_info("side", side),
             );

@@ -121,6 +121,18 @@ fn a_bad_file_names_its_fault() {
 }
 
 #[test]
+fn a_cell_runs_only_if_both_sides_were_built_and_a_failure_has_its_sides_commit() {
+    let plan = executorch("models=mv3&os=android&against=aaa&head=bbb&repeat=2");
+    let built = [plan.export_names(&plan.cells[0]), plan.export_names(&plan.cells[1])[1..].into()].concat();
+    let (rows, failures) = ready(&plan, &built);
+    assert_eq!(rows, plan.rows_of(&plan.cells[0]));
+    assert_eq!(
+        failures.iter().map(|f| (f.config(), f.info("side"), &f.0["head_sha"])).collect::<Vec<_>>(),
+        [("qnn_q8", "base", &"aaa".into())]
+    );
+}
+
+#[test]
 fn a_result_that_fits_two_cells_is_unplaced_and_a_later_attempt_wins() {
     let plan =
         executorch("models=mv3&configs=mps&devices=apple_iphone_15,apple_iphone_15+ios_18,apple_iphone_15+private");

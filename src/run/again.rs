@@ -37,6 +37,7 @@ pub fn rerun_command(
     [base, head]: [&Dataset; 2],
     settings: &Request,
 ) -> Option<(String, String)> {
+    catalog.workflows.values().find_map(|workflow| workflow.input_for("{against}"))?;
     let open: Vec<_> =
         comparison.series.iter().filter(|s| s.verdict == Verdict::Inconclusive && !s.cell_id.is_empty()).collect();
     let (base, head) = (

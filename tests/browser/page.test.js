@@ -99,6 +99,24 @@ test("it asks before cancelling a run, by a new one or by the button", async (t)
   assert.equal(theirs.conclusion, "cancelled");
 });
 
+test("a typed API URL gets the token only once it is entered", async (t) => {
+  const { page, github } = await visit(t, `?view=run&repo=${REPO}`);
+  const { github: other } = await workspace(t);
+  other.setJobs(other.addRun(), [], "success");
+  github.addRun();
+  await page.getByLabel("Token", { exact: true }).fill(TOKEN);
+  await page.getByLabel("Run", { exact: true }).fill("100");
+  await page.keyboard.press("Enter");
+  await see(page, "Run 100: queued");
+  await page.getByText("GitHub Enterprise").click();
+  await page.getByLabel("API URL").fill(other.url);
+  const asked = github.requests.length;
+  await until(() => github.requests.length > asked + 1);
+  assert.equal(other.requests.length, 0);
+  await press(page, "Use");
+  await see(page, "Run 100: passed");
+});
+
 test("a catalog comes from a URL, a repository or a file", async (t) => {
   const toml = (model) => `version = 1\ndevices.d = {}\nconfigs.c = {}\nfamilies = [{ models = ["${model}"] }]\nsuites.all.models = ["${model}"]`;
   const { page, github, write, folder } = await visit(t, "?catalog=own.toml", { "own.toml": toml("from_url") });

@@ -115,6 +115,22 @@ describe("collect and report", { concurrency: 4 }, () => {
     assert.deepEqual(series.map((own) => [own.model, own.runs]), [["mv2", 1], ["mv3", 2]]);
   });
 
+  test("an inconclusive A/B run gives the command for just those cells", async (t) => {
+    const { ok, json, write } = await workspace(t);
+    await ok("init");
+    const { include } = await json("plan --suite nightly --against aaaaaaa --head bbbbbbb --repeat 3 --format matrix");
+    for (const row of include) {
+      const isNoisy = ["mlp_small int8", "mlp_large fp32"].includes(`${row.model} ${row.config}`);
+      write("r.json", { metric: { name: "latency(ms)", benchmark_values: [10 + (isNoisy ? row.repeat : 0)] } });
+      await ok(["collect", "r.json", "--cell", JSON.stringify(row), "--store", "ab", "--run-id", "1", "--branch", "feature"]);
+    }
+    const { stdout } = await ok("compare --base ab --head ab", /2 inconclusive, 2 unchanged/);
+    const [, request] = /benchmatrix dispatch --branch feature (.*--against aaaaaaa --repeat 1\d)\n/.exec(stdout);
+    const { cells } = await json(`plan ${request} --format json`);
+    assert.deepEqual(cells.map((cell) => `${cell.model} ${cell.config}`).sort(), ["mlp_large fp32", "mlp_small int8"]);
+    await ok(`dispatch --dry-run --branch feature ${request} --history ab`, /runs a side can show a change of about \d/);
+  });
+
   test("a zip bomb and deep JSON are refused under a memory cap", async (t) => {
     const { write, folder } = await workspace(t);
     const declaring = (size) => {

@@ -12,7 +12,7 @@ use super::parts::{
 };
 use super::state::{State, spawn};
 use crate::error::Result;
-use crate::github::{DEFAULT_API, Run, origin};
+use crate::github::{Run, origin};
 use crate::order::Order;
 use crate::text::items;
 
@@ -74,8 +74,8 @@ pub fn connection(state: State, more: Views) -> AnyView {
             ),
         )
     };
-    let api =
-        input("API URL".into(), "url", DEFAULT_API.into(), state.api.into(), Box::new(move |url| state.api.set(url)));
+    // It counts only once it is entered: half a host's name is another host, which must not get the token.
+    let api = entry("API URL", "https://HOST/api/v3", "Use", Box::new(move |url| state.api.set(url)));
     let keep = if state.host().is_page() { keep_token(state) } else { nothing() };
     group(
         "stack tight",
