@@ -20,7 +20,7 @@ pub fn is_glob(text: &str) -> bool {
 pub fn glob(pattern: &str, text: &str) -> bool {
     match pattern {
         "*" => true,
-        _ if is_glob(pattern) => WildMatch::new_case_insensitive(pattern).matches(text),
+        _ if is_glob(pattern) => WildMatch::new(&pattern.to_ascii_lowercase()).matches(&text.to_ascii_lowercase()),
         _ => pattern.eq_ignore_ascii_case(text),
     }
 }
@@ -34,8 +34,15 @@ pub fn slips(a: &str, b: &str, limit: usize) -> Option<usize> {
 
 /// The next step after an unknown name: the nearest known one, or else the first few.
 pub fn suggest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> String {
-    let known: Vec<S> = known.into_iter().collect();
-    let names = || known.iter().map(AsRef::as_ref);
+    suggest_among(typed, &owned(known))
+}
+
+fn owned<S: AsRef<str>>(all: impl IntoIterator<Item = S>) -> Vec<String> {
+    all.into_iter().map(|item| item.as_ref().to_owned()).collect()
+}
+
+fn suggest_among(typed: &str, known: &[String]) -> String {
+    let names = || known.iter().map(String::as_str);
     let lower = typed.to_ascii_lowercase();
     let near = names()
         .filter_map(|name| Some((slips(typed, name, typed.len().div_ceil(3).min(6))?, !name.starts_with(typed), name)))
@@ -51,17 +58,20 @@ pub fn suggest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -
 
 /// A comma list that stops after `most` items and says how many it left off.
 pub fn some_of<S: AsRef<str>>(all: impl IntoIterator<Item = S>, most: usize) -> String {
-    let mut all = all.into_iter();
-    let shown: Vec<String> = all.by_ref().take(most).map(|item| item.as_ref().to_owned()).collect();
-    match all.count() {
-        0 => shown.join(", "),
-        rest => format!("{} and {rest} more", shown.join(", ")),
+    fn first(all: &[String], most: usize) -> String {
+        match all.len().saturating_sub(most) {
+            0 => all.join(", "),
+            rest => format!("{} and {rest} more", all[..most].join(", ")),
+        }
     }
+    first(&owned(all), most)
 }
 
-/// The items in their first order, each once.
-pub fn unique<T: std::hash::Hash + Eq>(all: impl IntoIterator<Item = T>) -> Vec<T> {
-    all.into_iter().collect::<indexmap::IndexSet<T>>().into_iter().collect()
+/// `12 series: 1 regressed, 11 unchanged`.
+pub fn headline(noun: &str, parts: Vec<(&str, usize)>) -> String {
+    let total = count(parts.iter().map(|part| part.1).sum(), noun);
+    let parts: Vec<_> = parts.iter().map(|(label, n)| format!("{n} {label}")).collect();
+    if parts.is_empty() { total } else { format!("{total}: {}", parts.join(", ")) }
 }
 
 /// `1 job`, `12 jobs`.

@@ -2,4 +2,8 @@
 
 use benchmatrix as _;
 
+/// Smaller and faster than the default.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 fn main() {}

@@ -1,13 +1,12 @@
 //! From TOML text to a catalog: parse, unfold variants and sweeps, fill in defaults, check.
 
-use serde::Deserialize;
 use serde_json::{Value, json};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::finding::{Finding, Findings};
 use super::format::{CATALOG, VERSION};
-use super::{Args, Catalog, Config, Variant, check};
+use super::{Args, Catalog, Config, Variant, check, members, parts};
 use crate::order::Order;
 use crate::text;
 
@@ -61,29 +60,25 @@ fn assemble(findings: &mut Findings) -> Option<Catalog> {
         }
         _ => findings.error(&["version"], "The catalog states no known version", "Start it with `version = 1`."),
     }
-    let mut catalog = Catalog::deserialize(&file).ok()?;
+    let mut catalog = parts::catalog(&file);
     for (name, entry) in members(&file["devices"]) {
-        catalog.variants.extend(variants(name, entry)?);
+        catalog.variants.extend(variants(name, entry));
     }
     for (name, entry) in members(&file["configs"]) {
-        let unfolded = configs(name, entry, MAX_CONFIGS - catalog.configs.len(), findings)?;
+        let unfolded = configs(name, entry, MAX_CONFIGS - catalog.configs.len(), findings);
         catalog.configs.extend(unfolded);
     }
     fill_in(&mut catalog);
     Some(catalog)
 }
 
-fn members(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    table.as_object().into_iter().flatten()
-}
-
 /// A variant adds to its device's traits and args, and takes the device's other values where it has none.
-fn variants(name: &str, entry: &Value) -> Option<Vec<Variant>> {
-    let device = Variant { device: name.into(), ..Variant::deserialize(entry).ok()? };
+fn variants(name: &str, entry: &Value) -> Vec<Variant> {
+    let device = parts::variant(name, "", entry);
     let mut all = Vec::new();
     for (name, entry) in members(&entry["variants"]) {
-        let own = Variant::deserialize(entry).ok()?;
-        let mut variant = Variant { name: name.clone(), aliases: own.aliases, ..device.clone() };
+        let own = parts::variant("", name, entry);
+        let mut variant = Variant { name: own.name, aliases: own.aliases, ..device.clone() };
         variant.traits.extend(own.traits);
         variant.args.extend(own.args);
         if !own.about.is_empty() {
@@ -102,17 +97,17 @@ fn variants(name: &str, entry: &Value) -> Option<Vec<Variant>> {
         Some(variant) => variant.aliases.extend(device.aliases),
         None => all.push(device),
     }
-    Some(all)
+    all
 }
 
 /// `cpu` with `sweep = { threads = [4, 8] }` gives `cpu_threads4` and `cpu_threads8`.
-fn configs(name: &str, entry: &Value, room: usize, findings: &mut Findings) -> Option<Vec<Config>> {
-    let mut all = vec![Config { name: name.into(), entry: name.into(), ..Config::deserialize(entry).ok()? }];
+fn configs(name: &str, entry: &Value, room: usize, findings: &mut Findings) -> Vec<Config> {
+    let mut all = vec![parts::config(name, entry)];
     let axes = || members(&entry["sweep"]).filter_map(|(key, values)| Some((key, values.as_array()?)));
     if axes().fold(1usize, |size, (_, values)| size.saturating_mul(values.len().max(1))) > room {
         let cause = format!("With '{name}' the catalog is over the limit of {MAX_CONFIGS} configs");
         findings.error(&["configs", name], cause, "Sweep fewer values.");
-        return Some(Vec::new());
+        return Vec::new();
     }
     for (key, values) in axes() {
         if values.is_empty() {
@@ -129,7 +124,7 @@ fn configs(name: &str, entry: &Value, room: usize, findings: &mut Findings) -> O
         };
         all = all.iter().flat_map(|config| values.iter().map(move |value| with(config, value))).collect();
     }
-    Some(all)
+    all
 }
 
 fn fill_in(catalog: &mut Catalog) {

@@ -1,13 +1,13 @@
 //! The rules between a catalog's parts: every name that is used exists, and none is used twice.
 
-use std::collections::{HashMap, HashSet};
-
+use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::finding::Findings;
 use super::names::{MAX_NAME, NAME_PARTS};
 use super::{Catalog, Variant, needs, template};
 use crate::error::Error;
+use crate::order::unique;
 use crate::text;
 
 pub fn all(catalog: &Catalog, findings: &mut Findings) {
@@ -21,6 +21,9 @@ pub fn all(catalog: &Catalog, findings: &mut Findings) {
     check.templates();
     check.workflows();
 }
+
+/// Names, each with what had it last.
+type Seen = IndexMap<String, String>;
 
 struct Check<'a, 'b> {
     catalog: &'a Catalog,
@@ -58,7 +61,7 @@ impl Check<'_, '_> {
     }
 
     fn devices(&mut self) {
-        let (mut names, mut pools) = (HashSet::new(), HashMap::new());
+        let (mut names, mut pools) = (Seen::new(), Seen::new());
         for variant in &self.catalog.variants {
             let (label, at) = (variant.label(), path_of(variant));
             self.name(&at, &variant.device);
@@ -86,12 +89,12 @@ impl Check<'_, '_> {
     }
 
     fn configs(&mut self) {
-        let (mut names, mut entries) = (HashSet::new(), HashSet::new());
+        let (mut names, mut entry) = (Seen::new(), None);
         for config in &self.catalog.configs {
             let at = ["configs", config.entry.as_str()];
             self.name(&at, &config.name);
             self.once(&at, &config.name, &mut names);
-            if entries.insert(&config.entry) {
+            if entry.replace(&config.entry) != Some(&config.entry) {
                 self.platforms(&["configs", &config.entry, "platforms"], &config.platforms);
                 self.needs(&["configs", &config.entry, "needs"], &config.needs);
             }
@@ -148,7 +151,7 @@ impl Check<'_, '_> {
     }
 
     fn suites(&mut self) {
-        let mut names = HashSet::new();
+        let mut names = Seen::new();
         for (name, suite) in &self.catalog.suites {
             self.name(&["suites", name], name);
             self.once(&["suites", name], name, &mut names);
@@ -176,7 +179,7 @@ impl Check<'_, '_> {
         let mut known: Vec<String> = template::OF_EXPORT.into_iter().chain(template::OF_CELL).map(Into::into).collect();
         known.extend(NAME_PARTS.map(|part| format!("model.{part}")));
         let mut add = |prefix: &str, keys: Vec<&String>| {
-            known.extend(text::unique(keys).into_iter().map(|key| format!("{prefix}.{key}")));
+            known.extend(unique(keys).into_iter().map(|key| format!("{prefix}.{key}")));
         };
         add("params", catalog.params.keys().collect());
         add("model", catalog.families.iter().flat_map(|family| family.args.keys()).collect());
@@ -226,8 +229,8 @@ impl Check<'_, '_> {
         }
     }
 
-    fn once(&mut self, path: &[&str], name: &str, seen: &mut HashSet<String>) {
-        if !seen.insert(name.to_ascii_lowercase()) {
+    fn once(&mut self, path: &[&str], name: &str, seen: &mut Seen) {
+        if seen.insert(name.to_ascii_lowercase(), String::new()).is_some() {
             self.findings.error(
                 path,
                 format!("The name '{name}' is used twice"),
@@ -270,13 +273,13 @@ impl Check<'_, '_> {
         for need in needs.iter().filter(|need| !variants.iter().any(|variant| needs::meets(variant, need))) {
             let at = [path, &[need]].concat();
             let Some((key, _, bound)) = needs::comparison(need) else {
-                let next = text::suggest(need, text::unique(variants.iter().flat_map(|variant| &variant.traits)));
+                let next = text::suggest(need, unique(variants.iter().flat_map(|variant| &variant.traits)));
                 self.findings.error(&at, format!("No device has the trait '{need}'"), next);
                 continue;
             };
             match variants.iter().find_map(|variant| variant.args.get(key)) {
                 None => {
-                    let next = text::suggest(key, text::unique(variants.iter().flat_map(|v| v.args.keys())));
+                    let next = text::suggest(key, unique(variants.iter().flat_map(|v| v.args.keys())));
                     self.findings.error(&at, format!("No device has '{key}' in its args"), next);
                 }
                 Some(value) if needs::order(value, bound).is_none() => {

@@ -6,6 +6,7 @@ mod finding;
 mod format;
 mod names;
 mod needs;
+mod parts;
 mod shape;
 pub mod template;
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -20,6 +21,7 @@ use crate::text;
 pub use finding::Finding;
 pub use format::json_schema;
 pub use needs::meets;
+pub use parts::members;
 
 /// Key-value settings, in the order they were written.
 pub type Args = serde_json::Map<String, Value>;
@@ -34,8 +36,7 @@ pub const BUNDLED: [(&str, &str); 2] = [
 ];
 
 /// A validated catalog of models, configs, devices and the rules between them.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Catalog {
     pub(crate) name: String,
     pub(crate) about: String,
@@ -54,29 +55,22 @@ pub struct Catalog {
     pub(crate) metrics: IndexMap<String, MetricRule>,
     pub(crate) baselines: Vec<Baseline>,
     /// Every device variant, in the file's order.
-    #[serde(skip)]
     pub(crate) variants: Vec<Variant>,
     /// Every config, with sweeps unfolded.
-    #[serde(skip)]
     pub(crate) configs: Vec<Config>,
     /// Known models by their lower-case name: the catalog's spelling, and the first family that lists it.
-    #[serde(skip)]
     models: IndexMap<String, (String, Option<usize>)>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Platform {
     pub default_devices: Vec<String>,
 }
 
 /// One kind of machine that a job can run on. A device without variants has one, whose name is empty.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Variant {
-    #[serde(skip)]
     pub device: String,
-    #[serde(skip)]
     pub name: String,
     pub about: String,
     pub platform: String,
@@ -87,13 +81,10 @@ pub struct Variant {
     pub reports_as: Vec<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Config {
-    #[serde(skip)]
     pub name: String,
     /// The entry in the file. It differs from the name only in a sweep.
-    #[serde(skip)]
     pub entry: String,
     pub about: String,
     pub platforms: Vec<String>,
@@ -102,12 +93,10 @@ pub struct Config {
     pub args: Args,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Family {
     pub name: String,
     pub models: Vec<String>,
-    #[serde(rename = "match")]
     pub patterns: Vec<String>,
     /// Empty means every config.
     pub configs: Vec<String>,
@@ -117,8 +106,7 @@ pub struct Family {
 }
 
 /// Each field that is left empty matches everything.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Disabled {
     pub model: String,
     pub config: String,
@@ -127,8 +115,7 @@ pub struct Disabled {
     pub issue: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Suite {
     pub about: String,
     pub models: Vec<String>,
@@ -167,16 +154,14 @@ pub enum Better {
     Higher,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct MetricRule {
     pub better: Option<Better>,
     pub tolerance: Option<f64>,
 }
 
 /// A commit from which results no longer compare with those before it.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Baseline {
     pub commit: String,
     pub model: String,
@@ -232,6 +217,16 @@ pub fn device_label(device: &str, variant: &str) -> String {
 /// Whether a rule's glob, which may be left out, covers a name.
 pub fn covers(pattern: &str, name: &str) -> bool {
     pattern.is_empty() || text::glob(pattern, name)
+}
+
+impl Better {
+    pub fn name(self) -> &'static str {
+        if self == Self::Higher { "higher" } else { "lower" }
+    }
+
+    pub fn parse(name: &str) -> Option<Self> {
+        [Self::Lower, Self::Higher].into_iter().find(|better| better.name() == name)
+    }
 }
 
 impl Variant {

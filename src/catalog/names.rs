@@ -2,6 +2,7 @@
 
 use super::{Catalog, Config, Family, Variant, template};
 use crate::error::{Error, Result};
+use crate::order::unique;
 use crate::text;
 
 /// What a device's bare name means, where it has several variants.
@@ -75,7 +76,7 @@ impl Catalog {
         match (own.as_slice(), name) {
             ([only], None) => Ok(only),
             ([], _) => {
-                let devices = text::unique(self.variants.iter().map(|variant| &variant.device));
+                let devices = unique(self.variants.iter().map(|variant| &variant.device));
                 Err(Error::new(format!("Unknown device '{typed}'"), text::suggest(device, devices)))
             }
             (_, None) => Err(Error::new(format!("Device '{device}' has several variants"), choices())),

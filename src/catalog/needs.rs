@@ -41,7 +41,7 @@ pub fn order(value: &Value, bound: &str) -> Option<Ordering> {
     let value = text::plain(value);
     match (version(&value), version(bound)) {
         (Some(own), Some(bound)) => Some(own.cmp(&bound)),
-        _ => Some(value.to_lowercase().cmp(&bound.to_lowercase())),
+        _ => Some(value.to_ascii_lowercase().cmp(&bound.to_ascii_lowercase())),
     }
 }
 

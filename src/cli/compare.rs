@@ -84,8 +84,8 @@ pub async fn run(args: &Args, mut catalog: Catalog) -> Result<Exit> {
     }
     let is_met = comparison
         .counts
-        .keys()
-        .any(|verdict| args.fail_on.iter().any(|name| name.eq_ignore_ascii_case(verdict.label())));
+        .iter()
+        .any(|(verdict, _)| args.fail_on.iter().any(|name| name.eq_ignore_ascii_case(verdict.label())));
     Ok(if is_met { Exit::ConditionMet } else { Exit::Done })
 }
 

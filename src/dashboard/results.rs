@@ -1,28 +1,27 @@
 //! Results as the dashboard shows them: filtered, judged and ranked.
 
-use std::collections::HashMap;
-
 use super::chart::sparkline;
 use super::grid::{Grid, Square, Tone};
 use super::link::Link;
 use crate::catalog::{Better, Catalog};
-use crate::order::Order;
+use crate::order::{Order, grouped, tally, unique_by};
 use crate::render::{Table, amount, percent, share};
-use crate::text::{self, count, short};
+use crate::text::{self, short};
 use crate::time;
-use crate::verdict::{self, Comparison, DEFAULT_RUNS, Dataset, History, Key, Rules, RunInfo, Series, Trend, Verdict};
+use crate::verdict::{
+    self, Comparison, DEFAULT_RUNS, Dataset, Failure, History, Key, Rules, RunInfo, Series, Trend, Verdict,
+};
 
 const DAY: i64 = 86_400;
 
 /// The results of one branch within the chosen dates, and what is known of each series.
-#[derive(PartialEq)]
 pub struct Analysis {
     pub dataset: Dataset,
     pub history: History,
     /// For each series: how urgent it is, from 0, and its square.
     statuses: Vec<(u8, Square)>,
     /// Cells that have failed and never given a result.
-    unmeasured: Vec<(Key, String)>,
+    unmeasured: Vec<Failure>,
 }
 
 pub fn series_id(key: &Key) -> String {
@@ -46,21 +45,20 @@ impl Analysis {
         let rules = Rules { catalog, tolerance: None };
         let history = verdict::history(&dataset, rules, DEFAULT_RUNS);
         let latest = verdict::latest(&dataset, &history, rules);
-        let (mut failed, mut unmeasured) = (HashMap::new(), indexmap::IndexMap::new());
-        for failure in &dataset.failures {
+        let (mut failed, mut unmeasured) = (vec![None; dataset.series.len()], Vec::new());
+        for failure in dataset.failures.iter().rev() {
             let struck = dataset.struck_by(failure, catalog);
             if struck.is_empty() {
-                unmeasured.insert(failure.key.clone(), failure.cause.clone());
+                unmeasured.push(failure.clone());
             }
-            let since =
-                struck.into_iter().filter(|series| series.points.last().is_some_and(|point| point.run < failure.run));
-            failed.extend(since.map(|series| (&series.key, failure.cause.as_str())));
+            for series in struck.into_iter().filter(|own| own.points.last().is_some_and(|last| last.run < failure.run))
+            {
+                failed[dataset.series.element_offset(series).unwrap_or_default()].get_or_insert(failure.cause.as_str());
+            }
         }
-        let status = |((series, trend), latest): ((&Series, &Trend), _)| {
-            status(series, trend, latest, failed.get(&series.key).copied())
-        };
-        let statuses = dataset.series.iter().zip(&history.series).zip(latest).map(status).collect();
-        Self { statuses, unmeasured: unmeasured.into_iter().collect(), dataset, history }
+        let status = |at: usize| status(&dataset.series[at], &history.series[at], latest[at], failed[at]);
+        let statuses = (0..failed.len()).map(status).collect();
+        Self { statuses, unmeasured: unique_by(unmeasured, |a, b| a.key.cmp(&b.key)), dataset, history }
     }
 
     /// The places of the series that pass the filters, most urgent first.
@@ -73,17 +71,13 @@ impl Analysis {
 
     /// `24 series: 1 regressed, 23 steady`.
     pub fn headline(&self, link: &Link) -> String {
-        let shown = self.shown(link);
-        let groups = shown.chunk_by(|&a, &b| self.statuses[a].0 == self.statuses[b].0);
-        let tally = groups.map(|group| format!("{} {}", group.len(), STATUSES[usize::from(self.statuses[group[0]].0)]));
-        format!("{}: {}", count(shown.len(), "series"), text::some_of(tally, usize::MAX))
-            .trim_end_matches([':', ' '])
-            .into()
+        let ranks = tally(self.shown(link).into_iter().map(|index| self.statuses[index].0).collect());
+        text::headline("series", ranks.into_iter().map(|(rank, n)| (STATUSES[usize::from(rank)], n)).collect())
     }
 
     pub fn grid(&self, link: &Link) -> Grid {
         let mut grid = Grid::default();
-        for (key, cause) in self.unmeasured.iter().filter(|(key, _)| is_shown(link, key)) {
+        for Failure { key, cause, .. } in self.unmeasured.iter().filter(|failure| is_shown(link, &failure.key)) {
             let square = Square { tone: Tone::Bad, label: "failed".into(), detail: cause.clone(), ..Square::default() };
             grid.put([&key.model, &key.config, "no result yet"], &key.place(), square);
         }
@@ -119,12 +113,11 @@ impl Analysis {
 
     /// For each model and metric, its configs and devices from best to worst at their present levels.
     pub fn fastest(&self, link: &Link) -> Vec<Table> {
-        let mut groups: std::collections::BTreeMap<(&str, &str), Vec<&Trend>> = Default::default();
-        for trend in self.history.series.iter().filter(|trend| is_shown(link, &trend.key)) {
-            groups.entry((&trend.key.model, &trend.key.metric)).or_default().push(trend);
-        }
+        let mut shown: Vec<_> = self.history.series.iter().filter(|trend| is_shown(link, &trend.key)).collect();
+        let by_subject = |a: &&Trend, b: &&Trend| (&a.key.model, &a.key.metric).cmp(&(&b.key.model, &b.key.metric));
+        shown.order_by(by_subject);
         let level = |trend: &Trend| trend.levels.last().map_or(trend.latest, |level| level.value);
-        let table = |((model, metric), mut trends): ((&str, &str), Vec<&Trend>)| {
+        let table = |mut trends: Vec<&Trend>| {
             let sign = if trends[0].better == Better::Lower { 1.0 } else { -1.0 };
             trends.order_by(|a, b| (sign * level(a)).total_cmp(&(sign * level(b))));
             let row = |(place, trend): (usize, &&Trend)| {
@@ -144,12 +137,12 @@ impl Analysis {
                 ]
             };
             Table::new(
-                format!("{model}: {metric}"),
+                format!("{}: {}", trends[0].key.model, trends[0].key.metric),
                 ["config", "device", "present level", "against the best", "noise"],
                 trends.iter().enumerate().map(row),
             )
         };
-        groups.into_iter().map(table).collect()
+        grouped(shown, by_subject).into_iter().map(table).collect()
     }
 }
 
@@ -194,8 +187,8 @@ fn status(
 /// What can be compared: branches, then commits from the newest. Each is a name and a label.
 pub fn revisions(dataset: &Dataset) -> Vec<(String, String)> {
     let branches = dataset.branches().into_iter().map(|name| (name.to_owned(), format!("{name} (latest commit)")));
-    let mut seen = std::collections::HashSet::new();
-    let commits = dataset.runs.iter().rev().filter(|run| !run.commit.is_empty() && seen.insert(&run.commit));
+    let commits = dataset.runs.iter().rev().filter(|run| !run.commit.is_empty()).collect();
+    let commits = unique_by(commits, |a: &&RunInfo, b| a.commit.cmp(&b.commit)).into_iter();
     let label = |run: &RunInfo| {
         format!("{} {} {}", short(&run.commit), run.time.map(time::date).unwrap_or_default(), run.branch)
     };

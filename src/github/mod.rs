@@ -10,6 +10,7 @@ mod retry;
 mod tests;
 mod transport;
 mod workflow_file;
+mod yaml;
 
 pub use address::{DEFAULT_API, Repo, RunRef, origin, site_of};
 pub use api::{Artifact, Job, Run, State};

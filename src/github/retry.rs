@@ -50,7 +50,8 @@ fn rate_limit_wait(reply: &Reply, now: f64) -> Option<f64> {
         return None;
     }
     let spent = Allowance::of(reply).filter(|allowance| allowance.remaining == 0.0);
-    let says_so = reply.status == 429 || String::from_utf8_lossy(&reply.body).to_lowercase().contains("rate limit");
+    let says_so =
+        reply.status == 429 || String::from_utf8_lossy(&reply.body).to_ascii_lowercase().contains("rate limit");
     number(reply, "retry-after")
         .or(spent.map(|allowance| (allowance.reset - now).max(0.0) + 1.0))
         .or(says_so.then_some(BLIND_WAIT))

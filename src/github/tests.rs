@@ -49,7 +49,8 @@ fn workflow_inputs_are_read_through_anchors_but_not_through_a_bomb() {
     let file = WorkflowFile::parse("\u{feff}'on':\r\n  workflow_call: &in\r\n    inputs: {n: {default: 5, required: true}}\r\n  workflow_dispatch: *in").unwrap();
     assert_eq!(file.input("n").map(|input| (input.required, &*input.default)), Some((true, "5")));
     let levels: String = (1..40).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();
-    for yaml in [format!("a0: &a0 x\n{levels}"), "- ".repeat(5000)] {
+    let chain: String = (1..200).map(|n| format!("a{n}: &a{n} [*a{}]\n", n - 1)).collect();
+    for yaml in [format!("a0: &a0 x\n{levels}"), format!("a0: &a0 x\n{chain}"), "- ".repeat(5000)] {
         assert!(WorkflowFile::parse(&yaml).unwrap_err().cause.contains("over the limit"));
     }
 }

@@ -7,7 +7,8 @@ use super::limits::{self, MAX_JOBS};
 use super::{Level, Notes, Request};
 use crate::catalog::{Args, Catalog, Config, Family, Suite, Variant};
 use crate::error::Error;
-use crate::text::{self, items, unique};
+use crate::order::{unique, unique_by};
+use crate::text::{self, items};
 
 /// Runs a side when an A/B request doesn't say: the fewest with which most real changes are found.
 const DEFAULT_REPEAT: usize = 5;
@@ -120,7 +121,7 @@ fn variants<'a>(catalog: &'a Catalog, request: &Request, suites: &[&Suite], note
             }
         }
     }
-    chosen.into_iter().map(|variant| (variant.label(), variant)).collect::<IndexMap<_, _>>().into_values().collect()
+    unique_by(chosen, |a, b| (&a.device, &a.name).cmp(&(&b.device, &b.name)))
 }
 
 fn models<'a>(
@@ -217,7 +218,7 @@ fn configs<'a>(
 }
 
 pub fn once_each<'a>(configs: impl IntoIterator<Item = &'a Config>) -> Vec<&'a Config> {
-    configs.into_iter().map(|config| (&config.name, config)).collect::<IndexMap<_, _>>().into_values().collect()
+    unique_by(configs.into_iter().collect(), |a, b| a.name.cmp(&b.name))
 }
 
 fn delegates<'a>(catalog: &'a Catalog, request: &Request, notes: &mut Notes) -> Vec<&'a str> {

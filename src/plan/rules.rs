@@ -1,12 +1,11 @@
 //! Decides each combination of model, device and config, and deals those that run over their pools.
 
-use std::collections::{HashMap, HashSet};
-
 use super::cell::Filling;
 use super::resolve::{Asked, Model, once_each};
 use super::{Excluded, Level, Notes, Plan, Reason};
 use crate::catalog::{Catalog, Config, Family, Variant, covers, meets};
-use crate::text::{self, unique};
+use crate::order::unique;
+use crate::text::{self};
 
 /// Why a combination is out.
 struct Out {
@@ -31,7 +30,7 @@ struct Rules<'a> {
 }
 
 pub fn deal(catalog: &Catalog, asked: &Asked, plan: &mut Plan, notes: &mut Notes) {
-    let mut dealt: HashMap<String, usize> = HashMap::new();
+    let mut dealt = vec![0; catalog.variants.len()];
     for model in &asked.models {
         let mut leave_out = |config: &str, variant: &Variant, Out { reason, rule, message, link }| {
             let (model, config, device) = (model.name.clone(), config.into(), variant.label());
@@ -49,8 +48,11 @@ pub fn deal(catalog: &Catalog, asked: &Asked, plan: &mut Plan, notes: &mut Notes
         };
         let order = once_each(asked.configs.iter().chain(&own).copied().chain(&catalog.configs));
         let rules = Rules { catalog, asked, model, family, own };
-        let (mut placed, mut exported) = (HashSet::new(), HashSet::new());
-        for (&variant, &config) in asked.variants.iter().flat_map(|v| order.iter().map(move |config| (v, config))) {
+        // For each config, the variants that have its cell.
+        let mut placed = vec![Vec::new(); order.len()];
+        for (&variant, (place, &config)) in
+            asked.variants.iter().flat_map(|v| std::iter::repeat(v).zip(order.iter().enumerate()))
+        {
             let host = match rules.decide(config, variant) {
                 Ok(host) => host,
                 Err(why) => {
@@ -65,16 +67,17 @@ pub fn deal(catalog: &Catalog, asked: &Asked, plan: &mut Plan, notes: &mut Notes
                 notes.add(Level::Note, format!("'{}' with '{}': {message}", model.name, config.name), "");
                 leave_out(&config.name, variant, out(Reason::Moved, rules.need_rule(config, need), message));
             }
-            if !placed.insert((host.label(), &config.name)) {
+            let at = catalog.variants.element_offset(host).unwrap_or_default();
+            if placed[place].contains(&at) {
                 continue;
             }
-            let turn = dealt.entry(host.label()).or_default();
-            let pool = host.pools.get(*turn % host.pools.len().max(1));
-            *turn += 1;
+            placed[place].push(at);
+            let pool = host.pools.get(dealt[at] % host.pools.len().max(1));
+            dealt[at] += 1;
             let filling = Filling::new(catalog, &model.name, config, host, pool, &asked.params);
             let host_is_asked = asked.variants.iter().any(|other| std::ptr::eq(*other, host));
             plan.cells.push(filling.cell((!host_is_asked).then(|| variant.label())));
-            if exported.insert(&config.name) {
+            if placed[place].len() == 1 {
                 plan.exports.push(filling.export());
             }
         }

@@ -2,8 +2,7 @@
 
 use super::{Cell, Plan, Request};
 use crate::catalog::Catalog;
-use crate::order::Order;
-use crate::text::unique;
+use crate::order::{Order, unique};
 
 impl Request {
     /// The plain product of the cells' models, devices and configs, with this request's other settings.

@@ -2,17 +2,15 @@
 
 use super::{Document, Table};
 use crate::github::{Job, Run, State};
-use crate::order::Order;
+use crate::order::{self, Order};
 use crate::run::{Board, Tile};
-use crate::text::{self, count};
+use crate::text;
 
 /// `4 cells: 1 passed, 3 running`.
 fn tally(run: &Run, board: &Board) -> String {
     let jobless = if run.state().is_done() { "without a job" } else { "waiting" };
-    let parts = board.tally().into_iter().map(|(state, n)| format!("{n} {}", state.map_or(jobless, State::label)));
-    format!("{}: {}", count(board.tiles.len(), "cell"), text::some_of(parts, usize::MAX))
-        .trim_end_matches([':', ' '])
-        .into()
+    let states = order::tally(board.tiles.iter().map(Tile::state).collect());
+    text::headline("cell", states.into_iter().map(|(state, n)| (state.map_or(jobless, State::label), n)).collect())
 }
 
 /// What failed comes first, then what is running.

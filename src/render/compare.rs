@@ -2,15 +2,12 @@
 
 use super::numbers::{amount, interval, number, percent};
 use super::{Document, Table};
-use crate::text::{self, count};
+use crate::text;
 use crate::verdict::{Comparison, Judged, Verdict};
 
 /// `40 series: 1 regressed, 39 unchanged`.
 pub fn headline(comparison: &Comparison) -> String {
-    let tally = comparison.counts.iter().map(|(verdict, n)| format!("{n} {}", verdict.label()));
-    format!("{}: {}", count(comparison.series.len(), "series"), text::some_of(tally, usize::MAX))
-        .trim_end_matches([':', ' '])
-        .into()
+    text::headline("series", comparison.counts.iter().map(|&(verdict, n)| (verdict.label(), n)).collect())
 }
 
 pub fn comparison(comparison: &Comparison) -> Document {

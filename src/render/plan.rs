@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Document, Table};
-use crate::order::Order;
+use crate::order::{Order, unique};
 use crate::plan::{Cell, Export, Plan};
 use crate::text::{self, count, plain};
 
@@ -42,7 +42,7 @@ pub fn plan(plan: &Plan, explain: bool) -> Document {
             .push(Table::new("Exports", ["model", "config", "args"], plan.exports.iter().map(export)).folded(true));
         document.tables.push(exclusions(plan).folded(true));
     } else if !plan.excluded.is_empty() {
-        let reasons = text::unique(plan.excluded.iter().map(|out| out.reason));
+        let reasons = unique(plan.excluded.iter().map(|out| out.reason));
         let tally = reasons.iter().map(|&reason| {
             format!("{} {}", plan.excluded.iter().filter(|out| out.reason == reason).count(), reason.label())
         });

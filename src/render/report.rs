@@ -2,7 +2,7 @@
 
 use super::{Document, Table};
 use crate::results::{CellReport, Outcome, Report};
-use crate::text::{self, count};
+use crate::text;
 
 fn row(cell: &CellReport) -> [String; 6] {
     [
@@ -20,13 +20,13 @@ const HEAD: [&str; 6] = ["outcome", "model", "config", "device", "detail", "link
 
 pub fn report(report: &Report) -> Document {
     let (measured, others): (Vec<_>, Vec<_>) = report.cells.iter().partition(|cell| cell.outcome == Outcome::Measured);
-    let tally = report.counts.iter().map(|(outcome, n)| format!("{n} {}", outcome.label()));
+
     let unplaced = report
         .unplaced
         .iter()
         .map(|u| [&u.model, &u.config, &u.device, &u.records.to_string(), &u.reason, &u.file].map(String::clone));
     Document {
-        title: format!("{}: {}", count(report.cells.len(), "cell"), text::some_of(tally, usize::MAX)),
+        title: text::headline("cell", report.counts.iter().map(|(outcome, &n)| (outcome.label(), n)).collect()),
         lines: report.notes.clone(),
         tables: vec![
             Table::new("", HEAD, others.into_iter().map(row)),

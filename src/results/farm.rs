@@ -8,6 +8,7 @@ use super::record::string;
 use super::{Content, FailureKind, Record, Unread, archive, read, tell_apart};
 use crate::catalog::{Catalog, Config};
 use crate::error::{Error, Result};
+use crate::order::unique;
 use crate::plan::{CellRef, JobName};
 use crate::text::{self, plain};
 
@@ -159,7 +160,7 @@ impl Listing {
             tell_apart(&mut own);
             records.extend(own);
         }
-        (records, text::unique(warnings))
+        (records, unique(warnings))
     }
 }
 

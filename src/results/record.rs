@@ -58,7 +58,7 @@ impl Record {
     }
 
     pub(crate) fn measured_in(self, unit: &str, better: Better) -> Self {
-        self.with_detail("unit", unit).with_detail("better", if better == Better::Higher { "higher" } else { "lower" })
+        self.with_detail("unit", unit).with_detail("better", better.name())
     }
 
     /// Sets a member of `benchmark.extra_info`, unless the value is empty.

@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::place::{by_artifact, place};
 use super::record::number;
 use super::{FailureKind, Record};
-use crate::order::Order;
+use crate::order::{Order, unique};
 use crate::plan::{Cell, Plan};
-use crate::text::{self, count, unique};
+use crate::text::{self, count};
 
 /// The records of one file.
 pub struct Source {

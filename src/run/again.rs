@@ -1,8 +1,9 @@
 //! From results back to a request: running cells again.
 
 use crate::catalog::{Catalog, Variant};
+use crate::order::unique;
 use crate::plan::{MAX_JOBS, Plan, Request};
-use crate::text::{glob, shell_word, unique};
+use crate::text::{glob, shell_word};
 use crate::verdict::{Comparison, Dataset, Key, Verdict};
 
 /// A request for the cells behind these series. A name that the catalog lacks is passed on, for planning to explain.

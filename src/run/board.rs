@@ -1,10 +1,8 @@
 //! A run's jobs laid over its cells.
 
-use indexmap::IndexMap;
-
 use crate::catalog::{Catalog, Workflow};
 use crate::github::{Job, State};
-use crate::order::Order;
+use crate::order::{Order, grouped};
 use crate::plan::{JobName, Plan, Stage};
 use crate::results::{Evidence, Outcome};
 
@@ -39,14 +37,16 @@ impl Board {
             jobs: Vec::new(),
         };
         let mut board = Self { tiles: plan.cells.iter().map(tile).collect(), ..Self::default() };
-        let mut alike: IndexMap<(Stage, Vec<usize>), Vec<&Job>> = IndexMap::new();
+        let mut placed = Vec::new();
         for job in jobs {
             match JobName::parse(&job.name, &plan.workflows) {
-                Some(name) => alike.entry((name.stage, name.candidates(plan))).or_default().push(job),
+                Some(name) => placed.push(((name.stage, name.candidates(plan)), job)),
                 None => board.others.push(job.clone()),
             }
         }
-        for ((stage, cells), jobs) in alike {
+        for alike in grouped(placed, |a, b| a.0.cmp(&b.0)) {
+            let ((stage, ref cells), _) = alike[0];
+            let jobs: Vec<&Job> = alike.iter().map(|own| own.1).collect();
             let one_export = || cells.iter().all(|&index| plan.cells[index].export == plan.cells[cells[0]].export);
             let agree = jobs.iter().all(|job| job.state() == jobs[0].state());
             if cells.len() == 1
@@ -103,13 +103,6 @@ impl Board {
             }
         }
         board
-    }
-
-    /// How many tiles are in each state. None stands for those without a job.
-    pub fn tally(&self) -> Vec<(Option<State>, usize)> {
-        let mut counts = std::collections::BTreeMap::new();
-        self.tiles.iter().for_each(|tile| *counts.entry(tile.state()).or_insert(0) += 1);
-        counts.into_iter().collect()
     }
 }
 

@@ -2,13 +2,11 @@
 
 use std::io::{BufRead, Cursor};
 
-use indexmap::IndexMap;
-
 use super::repository_catalog;
 use crate::catalog::{BUNDLED, Catalog, template};
 use crate::error::{Error, Result};
 use crate::github::{Artifact, Client, Run, Transport};
-use crate::order::Order;
+use crate::order::{Order, unique, unique_by};
 use crate::results::archive::MAX_BYTES;
 use crate::results::store::Stamp;
 use crate::results::{Faults, Visit};
@@ -33,7 +31,7 @@ pub async fn catalog_of_run<T: Transport>(client: &Client<T>, run: &Run, at_hand
 pub async fn result_artifacts<T: Transport>(client: &Client<T>, catalog: &Catalog, run: &Run) -> Result<Vec<Artifact>> {
     let own = catalog.workflows.values().find(|workflow| Some(&*workflow.file) == run.workflow_file());
     let workflows = own.map_or_else(|| catalog.workflows.values().collect(), |own| vec![own]);
-    let globs = text::unique(workflows.iter().map(|workflow| template::as_glob(&workflow.results)));
+    let globs = unique(workflows.iter().map(|workflow| template::as_glob(&workflow.results)));
     let newest = newest(client.artifacts(run.id).await?, &globs);
     if newest.is_empty() {
         let next = if run.state().is_done() {
@@ -108,10 +106,8 @@ pub async fn read_run<T: Transport>(
 fn newest(mut artifacts: Vec<Artifact>, globs: &[String]) -> Vec<Artifact> {
     artifacts.retain(|artifact| globs.iter().any(|glob| text::glob(glob, &artifact.name)));
     artifacts.order_by_key(|artifact| artifact.id);
-    artifacts
-        .into_iter()
-        .map(|artifact| (artifact.name.clone(), artifact))
-        .collect::<IndexMap<_, _>>()
-        .into_values()
-        .collect()
+    artifacts.reverse();
+    let mut newest = unique_by(artifacts, |a, b| a.name.cmp(&b.name));
+    newest.reverse();
+    newest
 }

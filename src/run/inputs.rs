@@ -1,12 +1,9 @@
 //! A plan as workflow inputs. It can be sent when planning again from those inputs gives the same cells.
 
-use std::collections::HashSet;
-
-use indexmap::IndexMap;
-
 use crate::catalog::{Args, Catalog, Planner, Workflow, template};
 use crate::error::{Error, Result};
 use crate::github::WorkflowFile;
+use crate::order::{Order, grouped, unique};
 use crate::plan::{Cell, Plan, Request};
 use crate::text::{self, count};
 
@@ -108,12 +105,12 @@ impl Form<'_> {
         if !asked.configs.is_empty() || !asked.delegates.is_empty() {
             plain.reverse();
         }
-        let wanted: HashSet<_> = cells.iter().map(|cell| &cell.id).collect();
+        let wanted = ids(cells);
         let exact = std::iter::once_with(|| asked.exactly(self.catalog, cells));
         plain.into_iter().chain(exact).find_map(|request| {
             let inputs = self.write(&request);
             let again = Plan::draft(self.catalog, &self.read(&inputs, cells)?);
-            let same = again.cells.iter().map(|cell| &cell.id).collect::<HashSet<_>>() == wanted;
+            let same = ids(&again.cells.iter().collect::<Vec<_>>()) == wanted;
             (same && again.refusal().is_none() && again.request.set == request.set).then(|| Dispatch {
                 workflow: self.workflow.clone(),
                 inputs,
@@ -153,7 +150,7 @@ impl Form<'_> {
             };
         }
         if text::items(&request.devices).next().is_none() && !self.workflow.platforms.is_empty() {
-            request.os = text::unique(cells.iter().map(|cell| cell.platform.clone()));
+            request.os = unique(cells.iter().map(|cell| cell.platform.clone()));
         }
         Some(request)
     }
@@ -206,26 +203,28 @@ impl Form<'_> {
         let runnable: Vec<_> =
             cells.iter().copied().filter(|cell| runnable.cells.iter().any(|own| own.id == cell.id)).collect();
         let parts = products(&runnable).into_iter().filter_map(|part| offer(&asked.spanning(&part)));
-        text::unique(parts.take(MAX_OFFERS).chain(wholes.iter().find_map(offer)))
+        unique(parts.take(MAX_OFFERS).chain(wholes.iter().find_map(offer)))
     }
+}
+
+fn ids<'c>(cells: &[&'c Cell]) -> Vec<&'c str> {
+    let mut ids: Vec<_> = cells.iter().map(|cell| cell.id.as_str()).collect();
+    ids.order_by(Ord::cmp);
+    ids
 }
 
 /// Splits cells into groups that are each a full product of models, devices and configs.
 fn products<'c>(cells: &[&'c Cell]) -> Vec<Vec<&'c Cell>> {
-    let mut by_pair: IndexMap<(&str, String), Vec<&Cell>> = IndexMap::new();
-    for cell in cells {
-        by_pair.entry((&cell.model, cell.device_label())).or_default().push(cell);
+    type Cells<'c> = Vec<&'c Cell>;
+    fn configs(cells: &Cells) -> Vec<String> {
+        unique(cells.iter().map(|cell| cell.config.clone()))
     }
-    let mut by_model: IndexMap<_, (Vec<String>, Vec<&Cell>)> = IndexMap::new();
-    for ((model, device), cells) in by_pair {
-        let group =
-            by_model.entry((model, cells.iter().map(|cell| cell.config.as_str()).collect::<Vec<_>>())).or_default();
-        group.0.push(device);
-        group.1.extend(cells);
+    fn devices(cells: &Cells) -> Vec<String> {
+        unique(cells.iter().map(|cell| cell.device_label()))
     }
-    let mut merged: IndexMap<_, Vec<&Cell>> = IndexMap::new();
-    for ((_, configs), (devices, cells)) in by_model {
-        merged.entry((configs, devices)).or_default().extend(cells);
-    }
-    merged.into_values().collect()
+    let merged = |groups, compare| grouped::<Cells>(groups, compare).iter().map(|same| same.concat()).collect();
+    let by_pair =
+        grouped(cells.to_vec(), |a, b| (&a.model, &a.device, &a.variant).cmp(&(&b.model, &b.device, &b.variant)));
+    let by_model = merged(by_pair, |a, b| a[0].model.cmp(&b[0].model).then_with(|| configs(a).cmp(&configs(b))));
+    merged(by_model, |a, b| [configs(a), devices(a)].cmp(&[configs(b), devices(b)]))
 }

@@ -1,7 +1,5 @@
 //! Sets each series of the head against its baseline.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde::Serialize;
 
 use super::changes::change_points;
@@ -11,9 +9,9 @@ use super::estimate::{Basis, RECENT_RUNS, Scale, estimate, without_worst};
 use super::rules::Restarts;
 use super::{Dataset, Key, Rules, RunInfo, Series, stats};
 use crate::catalog::Better;
-use crate::order::Order;
+use crate::order::{Order, tally, unique};
 use crate::plan::Side;
-use crate::text::{self, count, short};
+use crate::text::{count, short};
 
 /// Against history alone, a series that has been absent from this many runs is retired, and no longer missing.
 const RETIRED_AFTER: usize = 3;
@@ -35,9 +33,14 @@ pub enum Verdict {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Comparison {
     pub(crate) version: u32,
-    pub(crate) counts: BTreeMap<Verdict, usize>,
+    #[serde(serialize_with = "as_map")]
+    pub(crate) counts: Vec<(Verdict, usize)>,
     pub(crate) series: Vec<Judged>,
     pub(crate) notes: Vec<String>,
+}
+
+fn as_map<S: serde::Serializer>(counts: &[(Verdict, usize)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(counts.iter().map(|(verdict, n)| (verdict.label(), n)))
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -103,17 +106,18 @@ pub fn compare(base: Option<&Dataset>, head: &Dataset, history: &Dataset, rules:
     let sides =
         Sides { base, head, history, is_earlier: history.runs.iter().map(is_earlier).collect(), rules, restarts };
 
-    let mut expected: BTreeSet<&Key> = head.series.iter().map(|series| &series.key).collect();
+    let mut expected: Vec<&Key> = head.series.iter().map(|series| &series.key).collect();
     expected.extend(base.map_or_else(|| sides.recent(), |base| base.series.iter().map(|series| &series.key).collect()));
+    expected.order_by(Ord::cmp);
+    expected.dedup();
     let (mut series, pending): (Vec<Judged>, Vec<Option<Pending>>) =
         expected.into_iter().filter_map(|key| sides.weigh(key)).unzip();
     decide(&mut series, &pending);
     sides.add_failures(&mut series);
     let size = |judged: &Judged| judged.change.unwrap_or(0.0).abs();
     series.order_by(|a, b| a.verdict.cmp(&b.verdict).then(size(b).total_cmp(&size(a))));
-    let mut counts = BTreeMap::new();
-    series.iter().for_each(|judged| *counts.entry(judged.verdict).or_default() += 1);
-    Comparison { version: 1, counts, series, notes: text::unique(notes) }
+    let counts = tally(series.iter().map(|judged| judged.verdict).collect());
+    Comparison { version: 1, counts, series, notes: unique(notes) }
 }
 
 impl Sides<'_> {
@@ -200,25 +204,17 @@ impl Sides<'_> {
         Some((judged, Some(Pending { scale, estimate, second_look })))
     }
 
+    /// The series are still in the order of their keys.
     fn add_failures(&self, series: &mut Vec<Judged>) {
-        let catalog = self.rules.catalog;
-        let places: BTreeMap<Key, usize> =
-            series.iter().enumerate().map(|(place, judged)| (judged.key.clone(), place)).collect();
-        let struck = |dataset: &Dataset, failure: &Failure| -> Vec<usize> {
-            dataset.struck_by(failure, catalog).iter().filter_map(|series| places.get(&series.key).copied()).collect()
+        let struck = |series: &[Judged], dataset: &Dataset, failure: &Failure| -> Vec<usize> {
+            let place = |own: &&Series| series.binary_search_by(|judged| judged.key.cmp(&own.key)).ok();
+            dataset.struck_by(failure, self.rules.catalog).iter().filter_map(place).collect()
         };
-        let mut alone = BTreeMap::new();
+        let mut alone = Vec::new();
         for failure in &self.head.failures {
-            let own = [struck(self.base.unwrap_or(self.history), failure), struck(self.head, failure)].concat();
+            let own = [self.base.unwrap_or(self.history), self.head].map(|side| struck(series, side, failure)).concat();
             if own.is_empty() {
-                alone.insert(
-                    &failure.key,
-                    Judged {
-                        note: failure.cause.clone(),
-                        cell_id: failure.cell.clone(),
-                        ..Judged::blank(&failure.key, Verdict::Failed)
-                    },
-                );
+                alone.push(failure);
             }
             for place in own {
                 match &mut series[place] {
@@ -231,13 +227,17 @@ impl Sides<'_> {
             }
         }
         for failure in self.base.iter().flat_map(|base| &base.failures) {
-            for place in struck(self.head, failure) {
+            for place in struck(series, self.head, failure) {
                 if series[place].verdict == Verdict::New {
                     series[place].note = format!("The base failed: {}", failure.cause);
                 }
             }
         }
-        series.extend(alone.into_values());
+        alone.order_by(|a, b| a.key.cmp(&b.key));
+        for same in alone.chunk_by(|a, b| a.key == b.key) {
+            let Failure { key, cause, cell, .. } = same[same.len() - 1];
+            series.push(Judged { note: cause.clone(), cell_id: cell.clone(), ..Judged::blank(key, Verdict::Failed) });
+        }
     }
 }
 

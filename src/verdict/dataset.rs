@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Better, Catalog};
-use crate::order::Order;
+use crate::order::{Order, tally};
 use crate::plan::Side;
 use crate::text::{self, glob};
 
@@ -184,12 +184,8 @@ impl Dataset {
 
     /// Branch names, the one with most runs first.
     pub fn branches(&self) -> Vec<&str> {
-        let mut counts = std::collections::BTreeMap::new();
-        self.runs
-            .iter()
-            .filter(|run| !run.branch.is_empty())
-            .for_each(|run| *counts.entry(run.branch.as_str()).or_insert(0) += 1);
-        let mut branches: Vec<_> = counts.into_iter().collect();
+        let mut branches =
+            tally(self.runs.iter().map(|run| run.branch.as_str()).filter(|name| !name.is_empty()).collect());
         branches.order_by_key(|branch| std::cmp::Reverse(branch.1));
         branches.into_iter().map(|branch| branch.0).collect()
     }

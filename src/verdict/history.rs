@@ -1,7 +1,5 @@
 //! Each series over time: its change points, its noise, and whether it has gone silent.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde::Serialize;
 
 use super::changes::change_points;
@@ -10,7 +8,7 @@ use super::rules::Restarts;
 use super::stats::{median, squares};
 use super::{Dataset, Key, Point, Rules, Series, Verdict};
 use crate::catalog::{Args, Better};
-use crate::order::Order;
+use crate::order::{Order, grouped, unique};
 use crate::plan::Plan;
 use crate::text;
 
@@ -102,19 +100,20 @@ pub fn history(dataset: &Dataset, rules: Rules, runs_a_side: usize) -> History {
     let reach = smallest_step(1.0, runs_a_side, 0.0);
     let series: Vec<_> =
         dataset.series.iter().map(|series| trend(dataset, series, rules, &restarts, (reach, runs_a_side))).collect();
-    let mut by_device: BTreeMap<_, (Vec<f64>, Vec<f64>)> = BTreeMap::new();
-    for (trend, noises) in series.iter().filter_map(|trend| Some((trend, trend.noise.zip(trend.smallest_change)?))) {
-        by_device.entry((&trend.key.device, &trend.key.os)).or_default().extend([noises]);
-    }
-    let devices = by_device.into_iter().map(|((device, os), (noise, smallest))| DeviceNoise {
-        device: device.into(),
-        os: os.into(),
-        series: noise.len(),
-        noise: median(&noise),
-        smallest_change: median(&smallest),
-    });
-    let mut devices: Vec<_> = devices.collect();
-    devices.order_by(|a, b| a.noise.total_cmp(&b.noise));
+    let measured = series.iter().filter(|trend| trend.noise.is_some()).collect();
+    let device = |own: &Vec<&Trend>| {
+        let middle = |part: fn(&&Trend) -> Option<f64>| median(&own.iter().filter_map(part).collect::<Vec<_>>());
+        DeviceNoise {
+            device: own[0].key.device.clone(),
+            os: own[0].key.os.clone(),
+            series: own.len(),
+            noise: middle(|trend| trend.noise),
+            smallest_change: middle(|trend| trend.smallest_change),
+        }
+    };
+    let by_device = grouped(measured, |a: &&Trend, b| (&a.key.device, &a.key.os).cmp(&(&b.key.device, &b.key.os)));
+    let mut devices: Vec<_> = by_device.iter().map(device).collect();
+    devices.order_by(|a, b| a.noise.total_cmp(&b.noise).then_with(|| (&a.device, &a.os).cmp(&(&b.device, &b.os))));
     History { version: 1, runs_a_side, series, devices, notes }
 }
 
@@ -126,7 +125,7 @@ fn trend(dataset: &Dataset, series: &Series, rules: Rules, restarts: &Restarts, 
     let values = scale.apply(&raw);
     let restarts = restarts.of(key);
     let starts = restarts.iter().map(|(_, first)| points.partition_point(|point| dataset.runs[point.run] < **first));
-    let eras = text::unique([0].into_iter().chain(starts).chain([points.len()]));
+    let eras = unique([0].into_iter().chain(starts).chain([points.len()]));
     let (mut edges, mut found) = (vec![0], Vec::new());
     for era in eras.windows(2) {
         let own: Vec<_> =
@@ -180,20 +179,21 @@ fn coincidences(points: &[Point], at: usize) -> Vec<String> {
     let args = |point: Option<&Point>| serde_json::from_str::<Args>(&point?.detail.args).ok();
     if let Some((old, new)) = args(before.first()).zip(args(after.last())).filter(|(old, new)| old != new) {
         let shown = |args: &Args, key: &str| args.get(key).map_or("unset".into(), text::plain);
-        let changed =
-            text::unique(old.keys().chain(new.keys())).into_iter().filter(|key| old.get(*key) != new.get(*key));
+        let changed = unique(old.keys().chain(new.keys())).into_iter().filter(|key| old.get(*key) != new.get(*key));
         let changed = changed.map(|key| format!("{key} {} → {}", shown(&old, key), shown(&new, key)));
         found.push(format!("the config's args changed: {}", text::some_of(changed, 4)));
     }
     // A pool hands out its phones in turn, so only a swap of all of them is news.
     let (before, after) = around(NEARBY + 5);
     let phones = |points: &[Point]| {
-        points.iter().map(|p| p.detail.instance.clone()).filter(|name| !name.is_empty()).collect::<BTreeSet<_>>()
+        let mut names = unique(points.iter().map(|p| p.detail.instance.clone()).filter(|name| !name.is_empty()));
+        names.order_by(Ord::cmp);
+        names
     };
     let (old, new) =
         (phones(&before[..before.len().saturating_sub(NEARBY).max(1)]), phones(&after[NEARBY.min(after.len() - 1)..]));
-    let is_steady = |phones: &BTreeSet<String>| (1..=2).contains(&phones.len());
-    if is_steady(&old) && is_steady(&new) && old.is_disjoint(&new) {
+    let is_steady = |phones: &[String]| (1..=2).contains(&phones.len());
+    if is_steady(&old) && is_steady(&new) && !old.iter().any(|name| new.contains(name)) {
         found.push(format!("the physical device changed: {} → {}", text::some_of(old, 2), text::some_of(new, 2)));
     }
     found

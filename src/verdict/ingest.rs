@@ -205,10 +205,7 @@ impl Reader {
             self.details.place(&[&about.unit, &about.better, &info.config_args, instance, &info.cell_id], &[], || {
                 Detail {
                     unit: about.unit.clone(),
-                    better: [("lower", Better::Lower), ("higher", Better::Higher)]
-                        .iter()
-                        .find(|b| b.0 == about.better)
-                        .map(|b| b.1),
+                    better: Better::parse(&about.better),
                     args: info.config_args.clone(),
                     instance: instance.into(),
                     cell: info.cell_id.clone(),

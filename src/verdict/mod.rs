@@ -20,6 +20,9 @@ pub use compare::{Comparison, Judged, Verdict, choose_runs, compare};
 pub use dataset::{Dataset, Key, Point, RunInfo, Series};
 pub use history::{DEFAULT_RUNS, History, Trend, history, smallest_change_in};
 pub use ingest::{Origin, Reader};
-#[cfg(target_arch = "wasm32")]
-pub use latest::{latest, levels_differ};
 pub use rules::Rules;
+#[cfg(target_arch = "wasm32")]
+pub use {
+    dataset::Failure,
+    latest::{latest, levels_differ},
+};

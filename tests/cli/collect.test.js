@@ -133,15 +133,18 @@ describe("collect and report", { concurrency: 4 }, () => {
 
   test("a zip bomb and deep JSON are refused under a memory cap", async (t) => {
     const { write, folder } = await workspace(t);
-    const declaring = (size) => {
+    const declaring = (size, field = 12, value = 0) => {
       const bytes = zip({ "r.json": " ".repeat(1 << 20) });
       bytes.writeUInt32LE(size, 22);
       bytes.writeUInt32LE(size, bytes.lastIndexOf("PK\x01\x02") + 24);
+      bytes.writeUInt16LE(value, bytes.lastIndexOf("PK\x01\x02") + field);
       return bytes;
     };
     for (const [content, pattern] of [
       [declaring(2 ** 31), /unpacks past the limit/],
-      [declaring(10), /past its stated size|can't be read/],
+      [declaring(10), /past its stated size/],
+      [declaring(1 << 20, 16, 0), /doesn't match its checksum/],
+      [declaring(1 << 20, 8, 1), /'r.json' is encrypted/],
       [`{"a":${"[".repeat(1e6)}`, /past the limit of 64 levels/],
       ["[".repeat(1e6), /nested arrays/],
       [`{"a":"${"x".repeat(17 << 20)}"}`, /over the limit of 16 MiB/],

@@ -5,8 +5,8 @@ use web_sys::{KeyboardEvent, MouseEvent};
 
 use super::Typing;
 use crate::catalog::Catalog;
-use crate::order::Order;
-use crate::text::{items, unique};
+use crate::order::{Order, unique};
+use crate::text::items;
 use crate::web::parts::{Views, group, live, text};
 use crate::web::state::State;
 
@@ -28,12 +28,12 @@ pub fn picker(state: State, typing: Typing, Picker { key, label, example, option
     let (typed, is_open, active) = (RwSignal::new(String::new()), RwSignal::new(false), RwSignal::new(None::<usize>));
     let chosen = move || unique(items(&[value.get()]).map(String::from));
     let found = Memo::new(move |_| {
-        let (search, chosen) = (typed.get().trim().to_lowercase(), chosen());
+        let (search, chosen) = (typed.get().trim().to_ascii_lowercase(), chosen());
         let fits = |(name, about): &(String, String)| {
-            !chosen.contains(name) && format!("{name} {about}").to_lowercase().contains(&search)
+            !chosen.contains(name) && format!("{name} {about}").to_ascii_lowercase().contains(&search)
         };
         let mut found: Vec<_> = options(&state.catalog.get()).into_iter().filter(fits).collect();
-        found.order_by_key(|(name, _)| !name.to_lowercase().starts_with(&search));
+        found.order_by_key(|(name, _)| !name.to_ascii_lowercase().starts_with(&search));
         found.truncate(MAX_OPTIONS);
         found
     });

@@ -17,6 +17,7 @@ use super::parts::{
 use super::state::State;
 use crate::dashboard::link::Link;
 use crate::dashboard::results::{Analysis, facets, series_id};
+use crate::order::{Order, unique};
 use crate::plan::Request;
 use crate::render::{self, Table};
 use crate::verdict::{Dataset, Key};
@@ -84,9 +85,10 @@ fn filters(state: State, all: &Dataset, filter: &Link, branch: &str) -> Views {
             .collect()
     };
     let facet = |(index, (key, label)): (usize, (&'static str, &'static str))| {
-        let names: std::collections::BTreeSet<_> =
-            all.series.iter().map(|series| facets(&series.key)[index].1).filter(|name| !name.is_empty()).collect();
-        select(state, key, label, filter.get(key), options("All", names.into_iter().collect()))
+        let mut names =
+            unique(all.series.iter().map(|series| facets(&series.key)[index].1).filter(|name| !name.is_empty()));
+        names.order_by(Ord::cmp);
+        select(state, key, label, filter.get(key), options("All", names))
     };
     let branches = all.branches();
     let branch =

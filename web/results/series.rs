@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
-use crate::catalog::{Args, Better};
+use crate::catalog::Args;
 use crate::dashboard::chart::Axis;
 use crate::dashboard::results::{Analysis, links, series_id};
 use crate::github::site_of;
@@ -28,7 +28,7 @@ pub fn view(state: State, analysis: Arc<Analysis>, id: &str) -> AnyView {
     let (series, trend) = (&analysis.dataset.series[index], &analysis.history.series[index]);
     let (key, chosen) = (series.key.clone(), RwSignal::new(series.points.len() - 1));
     let title = heading(format!("{} with {} on {}", key.model, key.config, key.place()));
-    let way = if trend.better == Better::Lower { "lower" } else { "higher" };
+    let way = trend.better.name();
     let noise = trend.noise.map(|_| {
         format!(" Noise {}; five runs a side could show {}.", share(trend.noise), share(trend.smallest_change))
     });

@@ -1,10 +1,10 @@
 //! Google Benchmark's JSON. Repetitions are samples; mean, median, deviation and complexity are not.
 
-use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::{Record, direction, number};
 use crate::error::{Error, Result};
+use crate::order::grouped;
 use crate::results::FailureKind;
 use crate::results::record::string;
 
@@ -60,15 +60,12 @@ pub fn read(object: &Value) -> Result<Vec<Record>> {
 }
 
 fn join_repetitions(records: Vec<Record>) -> Vec<Record> {
-    let mut joined: IndexMap<(String, String), Record> = IndexMap::new();
-    for record in records {
-        let value = record.0["metric"]["benchmark_values"][0].clone();
-        let add = |first: &mut Record| {
-            if let Some(values) = first.0["metric"]["benchmark_values"].as_array_mut().filter(|_| value.is_f64()) {
-                values.push(value);
-            }
-        };
-        joined.entry((record.model().into(), record.metric().into())).and_modify(add).or_insert(record);
-    }
-    joined.into_values().collect()
+    let join = |mut same: Vec<Record>| {
+        if same[0].has_values() {
+            let values = same.iter().map(|record| record.0["metric"]["benchmark_values"][0].clone()).collect();
+            same[0].0["metric"]["benchmark_values"] = values;
+        }
+        same.swap_remove(0)
+    };
+    grouped(records, |a, b| (a.model(), a.metric()).cmp(&(b.model(), b.metric()))).into_iter().map(join).collect()
 }

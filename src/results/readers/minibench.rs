@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{Record, direction, number};
 use crate::error::{Error, Result};
+use crate::order::{Order, grouped};
 use crate::results::FailureKind;
 use crate::results::record::string;
 use crate::text::plain;
@@ -37,11 +38,14 @@ pub fn read(object: &Value) -> Result<Vec<Record>> {
 pub fn apply_load_status(records: &mut Vec<Record>) {
     let is_own = |record: &Record| record.info("reader") == "minibench";
     let statuses = records.extract_if(.., |record| is_own(record) && record.metric() == LOAD_STATUS);
-    let last: indexmap::IndexMap<String, Record> = statuses.map(|record| (record.model().into(), record)).collect();
+    let by_model = grouped(statuses.collect(), |a: &Record, b| a.model().cmp(b.model()));
+    let last = by_model.iter().filter_map(|own| own.last());
     let code = |status: &Record| number(&status.0["metric"]["benchmark_values"][0]).unwrap_or_default();
-    records.retain(|record| !is_own(record) || last.get(record.model()).is_none_or(|status| code(status) == 0.0));
+    let mut unloaded: Vec<&str> = last.clone().filter(|status| code(status) != 0.0).map(Record::model).collect();
+    unloaded.order_by(Ord::cmp);
+    records.retain(|record| !is_own(record) || unloaded.binary_search(&record.model()).is_err());
     let measured = !records.is_empty();
-    for status in last.values().filter(|status| code(status) != 0.0 || !measured) {
+    for status in last.filter(|status| code(status) != 0.0 || !measured) {
         let cause = match code(status) {
             0.0 => "The model loaded, but nothing was measured".into(),
             code => format!("The model did not load (load_status {code})"),

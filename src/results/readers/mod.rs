@@ -7,7 +7,6 @@ mod minibench;
 mod v3;
 mod xctest;
 
-use std::collections::{BTreeSet, HashMap};
 use std::io::BufRead;
 
 use serde_json::Value;
@@ -16,6 +15,7 @@ use super::objects::{Objects, unreadable};
 use super::record::{Record, number};
 use crate::catalog::{Args, Better};
 use crate::error::{Error, Result};
+use crate::order::{grouped, unique};
 
 pub use v3::record as v3_record;
 
@@ -134,19 +134,19 @@ fn json_records(mut objects: Objects<impl BufRead>) -> Result<Vec<Record>, Unrea
 
 /// Where records would fall into one series though they ran with other settings, names each by those that differ.
 pub fn tell_apart(records: &mut [Record]) {
-    let mut series: HashMap<[String; 4], Vec<(usize, Args)>> = HashMap::new();
+    let mut named: Vec<(Vec<String>, usize, Args)> = Vec::new();
     for (index, record) in records.iter().enumerate().filter(|(_, record)| !record.info("reader").is_empty()) {
-        let Ok(settings) = serde_json::from_str(record.detail("settings")) else { continue };
-        let key = [record.model(), record.config(), record.device(), record.metric()].map(String::from);
-        series.entry(key).or_default().push((index, settings));
+        let Ok(Value::Object(settings)) = serde_json::from_str(record.detail("settings")) else { continue };
+        let series = [record.model(), record.config(), record.device(), record.metric()].map(String::from);
+        named.push((series.into(), index, settings));
     }
-    for members in series.into_values() {
-        let first = &members[0].1;
+    for members in grouped(named, |a, b| a.0.cmp(&b.0)) {
+        let first = &members[0].2;
         let differing = members
             .iter()
-            .flat_map(|(_, own)| own.keys().chain(first.keys()).filter(|key| own.get(*key) != first.get(*key)));
-        let differing: BTreeSet<&String> = differing.collect();
-        for (index, own) in &members {
+            .flat_map(|(.., own)| own.keys().chain(first.keys()).filter(|key| own.get(*key) != first.get(*key)));
+        let differing = unique(differing);
+        for (_, index, own) in &members {
             let suffix = crate::text::settings(own.iter().filter(|(key, _)| differing.contains(key)));
             let name = format!("{} {suffix}", records[*index].metric());
             records[*index].0["metric"]["name"] = name.trim_end().into();

@@ -92,7 +92,7 @@ impl<'a> ExecuTorchTest<'a> {
         let marks = ["_iOS_", "_iPadOS_", "_macOS_"].into_iter();
         let (at, mark) = marks.filter_map(|mark| Some((rest.rfind(mark)?, mark))).max()?;
         let (before, after) = (&rest[..at], &rest[at + mark.len()..]);
-        let (version, machine) = after.split_at(after.find(|c: char| c.is_alphabetic()).unwrap_or(after.len()));
+        let (version, machine) = after.split_at(after.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(after.len()));
         let os = format!("{} {}", mark.trim_matches('_'), version.trim_end_matches('_').replace('_', "."));
         let older = before.rsplit_once('_').and_then(|(rest, machine)| Some((rest.rsplit_once('_')?.0, machine)));
         let (file, machine) = older.filter(|_| machine.is_empty()).unwrap_or((before, machine));
