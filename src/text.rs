@@ -1,7 +1,7 @@
 //! Names and lists as people type them.
 
 use serde_json::Value;
-use wildmatch::WildMatch;
+use wildcard::{WildcardBuilder, WildcardSymbol};
 
 /// The items of lists typed with commas, semicolons, spaces or line breaks, or pasted with quotes and brackets.
 pub fn items(lists: &[String]) -> impl Iterator<Item = &str> {
@@ -16,11 +16,29 @@ pub fn is_glob(text: &str) -> bool {
     text.contains(['*', '?'])
 }
 
+/// A `char` whose case is ASCII's, as in every other comparison of names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Letter(char);
+
+impl WildcardSymbol for Letter {
+    const DEFAULT_METASYMBOL_ANY: Self = Self('*');
+    const DEFAULT_METASYMBOL_ONE: Self = Self('?');
+    const DEFAULT_METASYMBOL_ESCAPE: Self = Self('\\');
+
+    fn eq_case_insensitive(a: Self, b: Self) -> bool {
+        a.0.eq_ignore_ascii_case(&b.0)
+    }
+}
+
 /// Whether `text` fits a pattern with `*` and `?`, in any letter case.
 pub fn glob(pattern: &str, text: &str) -> bool {
+    let letters = |text: &str| text.chars().map(Letter).collect::<Vec<_>>();
     match pattern {
         "*" => true,
-        _ if is_glob(pattern) => WildMatch::new(&pattern.to_ascii_lowercase()).matches(&text.to_ascii_lowercase()),
+        _ if is_glob(pattern) => {
+            let pattern = WildcardBuilder::from_owned(letters(pattern)).without_escape().case_insensitive(true);
+            pattern.build().is_ok_and(|pattern| pattern.is_match(&letters(text)))
+        }
         _ => pattern.eq_ignore_ascii_case(text),
     }
 }
@@ -130,9 +148,22 @@ pub fn stable_hash(parts: &[&str]) -> u64 {
     xxhash_rust::xxh64::xxh64(parts.join("\n").as_bytes(), 0)
 }
 
+/// A finite number. The wasm module holds JSON's number reader anyway, and `str::parse` would add 13 KB to it.
+pub fn number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (digits, power) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let is_sound = digits.contains(|c| c != '.') && whole.bytes().all(|byte| byte.is_ascii_digit());
+    // JSON wants a digit on each side of the point, and no spare zero in front.
+    let whole = Some(whole.trim_start_matches('0')).filter(|whole| !whole.is_empty()).unwrap_or("0");
+    let size: f64 = serde_json::from_str(&format!("{whole}.{fraction}0e{power}")).ok().filter(|_| is_sound)?;
+    Some(if text.starts_with('-') { -size } else { size })
+}
+
 /// A share written as `5%` or `0.05`. A bare `5` could be either, so it is none.
 pub fn share(text: &str) -> Option<f64> {
-    let number = |text: &str| text.trim().replace(',', ".").parse::<f64>().ok();
+    let number = |text: &str| number(&text.replace(',', "."));
     match text.trim().strip_suffix('%') {
         Some(percent) => number(percent).map(|n| n / 100.0),
         None => number(text),
@@ -143,4 +174,20 @@ pub fn share(text: &str) -> Option<f64> {
 /// The first seven digits of a commit's hash.
 pub fn short(commit: &str) -> &str {
     commit.get(..7).unwrap_or(commit)
+}
+
+#[test]
+fn globs_count_letters_and_escape_nothing() {
+    assert!(glob("Caf?/*", "cAfé/x") && glob(r"a\*", r"a\b") && glob("**a**", "a") && !glob("a?", "a"));
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(4000))]
+
+    #[test]
+    fn numbers_read_as_rust_reads_them(text in "[-+]?[0-9]{0,20}[.]?[0-9]{0,20}([eE][-+]?[0-9]{0,3})?|[-+.e019 n]{0,6}") {
+        let own = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+        proptest::prop_assert_eq!(number(&text).map(f64::to_bits), own.map(f64::to_bits));
+    }
 }

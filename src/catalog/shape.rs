@@ -33,9 +33,7 @@ impl Shape {
             (Self::Whole | Self::Any, DeValue::Integer(whole)) => {
                 i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(Value::from)
             }
-            (Self::Any, DeValue::Float(number)) => {
-                number.as_str().parse().ok().and_then(serde_json::Number::from_f64).map(Value::Number)
-            }
+            (Self::Any, DeValue::Float(number)) => text::number(number.as_str()).map(Value::from),
             (Self::Share, DeValue::Float(number)) => text::share(number.as_str()).map(Value::from),
             (Self::Share, DeValue::String(share)) => text::share(share).map(Value::from),
             (Self::OneOf(choices), DeValue::String(text)) => {

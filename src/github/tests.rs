@@ -50,7 +50,8 @@ fn workflow_inputs_are_read_through_anchors_but_not_through_a_bomb() {
     assert_eq!(file.input("n").map(|input| (input.required, &*input.default)), Some((true, "5")));
     let levels: String = (1..40).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)).collect();
     let chain: String = (1..200).map(|n| format!("a{n}: &a{n} [*a{}]\n", n - 1)).collect();
-    for yaml in [format!("a0: &a0 x\n{levels}"), format!("a0: &a0 x\n{chain}"), "- ".repeat(5000)] {
+    let nested = format!("{}{}{}", "&a [".repeat(60), "x".repeat(100_000), "]".repeat(60));
+    for yaml in [nested, format!("a0: &a0 x\n{levels}"), format!("a0: &a0 x\n{chain}"), "- ".repeat(5000)] {
         assert!(WorkflowFile::parse(&yaml).unwrap_err().cause.contains("over the limit"));
     }
 }

@@ -9,7 +9,7 @@ use yaml_rust2::scanner::TScalarStyle;
 use crate::catalog::Args;
 
 const MAX_DEPTH: usize = 64;
-/// With every alias written out.
+/// With every alias written out, and with the copy that is kept of each anchor.
 const MAX_SIZE: usize = 4 << 20;
 
 /// A list or a mapping that hasn't ended yet. A mapping's items are its keys and values in turn.
@@ -55,6 +55,7 @@ pub fn parse(yaml: &str) -> Result<Value, String> {
             _ => continue,
         };
         if anchor > 0 {
+            size += own_size;
             anchored.resize_with(anchored.len().max(anchor + 1), Default::default);
             anchored[anchor] = (value.clone(), own_size);
         }

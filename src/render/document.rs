@@ -1,6 +1,6 @@
 //! One shape for everything that is shown: a title, some lines, and tables. It renders as text or Markdown.
 
-use super::escape::{log_safe, markdown, spreadsheet};
+use super::escape::{csv_field, log_safe, markdown};
 use crate::text::{count, web_link};
 
 /// GitHub drops a larger step summary whole, and refuses a larger comment. Both leave room for what else goes there.
@@ -57,7 +57,7 @@ impl Table {
 
     pub fn text(&self) -> String {
         let mut rows = self.filled();
-        rows[0].iter_mut().for_each(|name| *name = name.to_uppercase());
+        rows[0].iter_mut().for_each(|name| name.make_ascii_uppercase());
         let widths: Vec<usize> =
             (0..rows[0].len()).map(|c| rows.iter().map(|row| row[c].chars().count()).max().unwrap_or(0)).collect();
         let line = |row: &Vec<String>| {
@@ -93,14 +93,9 @@ impl Table {
     }
 
     pub fn csv(&self) -> String {
-        let mut writer = csv::Writer::from_writer(Vec::new());
         let head = self.head.iter().map(|name| name.to_string()).collect();
-        // Rows of one length, written to memory, can't fail.
-        [&head]
-            .into_iter()
-            .chain(&self.rows)
-            .for_each(|row| drop(writer.write_record(row.iter().map(|field| spreadsheet(field)))));
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+        let line = |row: &Vec<String>| row.iter().map(|field| csv_field(field)).collect::<Vec<_>>().join(",") + "\n";
+        [&head].into_iter().chain(&self.rows).map(line).collect()
     }
 }
 

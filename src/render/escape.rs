@@ -40,8 +40,24 @@ pub fn markdown(text: &str) -> String {
     out
 }
 
+/// Quoted as RFC 4180 has it. The `csv` crate would bring Rust's number reader into the wasm module.
+pub fn csv_field(field: &str) -> String {
+    let field = spreadsheet(field);
+    if field.contains([',', '"', '\r', '\n']) { format!("\"{}\"", field.replace('"', "\"\"")) } else { field }
+}
+
 /// A field that a spreadsheet shows as text, where it would otherwise run it. Numbers stay numbers.
-pub fn spreadsheet(field: &str) -> String {
+fn spreadsheet(field: &str) -> String {
     let is_formula = field.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n']);
-    if is_formula && !field.parse::<f64>().is_ok_and(f64::is_finite) { format!("'{field}") } else { field.into() }
+    if is_formula && (field.trim() != field || crate::text::number(field).is_none()) {
+        format!("'{field}")
+    } else {
+        field.into()
+    }
+}
+
+#[test]
+fn a_csv_field_is_quoted_only_where_it_must_be() {
+    let fields = ["a b", "a,b", "5\" x", "a\nb", "=A1,B1", "-1.5e3", "\t1"].map(csv_field);
+    assert_eq!(fields, ["a b", "\"a,b\"", "\"5\"\" x\"", "\"a\nb\"", "\"'=A1,B1\"", "-1.5e3", "'\t1"]);
 }

@@ -158,5 +158,5 @@ pub fn string(value: &Value) -> &str {
 
 /// A number, or a string that holds one.
 pub fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| text::plain(value).trim().parse().ok()).filter(|number: &f64| number.is_finite())
+    value.as_f64().or_else(|| text::number(&text::plain(value)))
 }

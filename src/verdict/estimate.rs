@@ -42,7 +42,7 @@ impl Scale {
     /// Back in the metric's unit, less the digits that the round trip has blurred.
     pub fn value(self, scaled: f64) -> f64 {
         let value = self.unit.map_or_else(|| (self.sign * scaled).exp(), |unit| self.sign * scaled * unit);
-        format!("{:.11e}", value.clamp(f64::MIN, f64::MAX)).parse::<f64>().unwrap_or(value) + 0.0
+        crate::text::number(&format!("{:.11e}", value.clamp(f64::MIN, f64::MAX))).unwrap_or(value) + 0.0
     }
 
     /// Head ÷ base − 1 for a step from `base`. None where the base is 0 and the head isn't.

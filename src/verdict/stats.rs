@@ -1,6 +1,6 @@
 //! Plain statistics on slices. Each is tested against SciPy.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::function::beta::{checked_beta_reg, inv_beta_reg};
 
 pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len().max(1) as f64
@@ -68,17 +68,20 @@ pub fn widening(autocorrelation: f64) -> f64 {
     ((1.0 + rho) / (1.0 - rho)).sqrt()
 }
 
-fn student(freedom: f64) -> Option<StudentsT> {
-    StudentsT::new(0.0, 1.0, freedom).ok()
-}
+/// Beyond this, Student's distribution is the normal one for every purpose here.
+const MOST_FREEDOM: f64 = 1e6;
 
 /// The two-sided p-value of a t statistic.
 pub fn t_test(t: f64, freedom: f64) -> f64 {
-    student(freedom).filter(|_| !t.is_nan()).map_or(1.0, |student| 2.0 * student.sf(t.abs().min(1e100)))
+    let freedom = freedom.clamp(0.0, MOST_FREEDOM);
+    checked_beta_reg(freedom / 2.0, 0.5, freedom / (freedom + t * t)).unwrap_or(1.0)
 }
 
+/// For a share above a half.
 pub fn t_quantile(share: f64, freedom: f64) -> f64 {
-    student(freedom).map_or(f64::MAX, |student| student.inverse_cdf(share))
+    let freedom = freedom.clamp(0.0, MOST_FREEDOM);
+    let place = (freedom > 0.0).then(|| inv_beta_reg(freedom / 2.0, 0.5, 2.0 * (1.0 - share)));
+    place.map_or(f64::MAX, |place| (freedom * (1.0 - place) / place).sqrt())
 }
 
 /// Benjamini and Hochberg's adjusted p-values: the lowest false discovery rate at which each is a discovery.

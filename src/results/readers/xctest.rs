@@ -6,6 +6,7 @@ use super::{Record, direction};
 use crate::catalog::Better;
 use crate::error::{Error, Result};
 use crate::results::objects::unreadable;
+use crate::text;
 
 /// A longer line is read in pieces of this size. No measurement comes near it.
 const MAX_LINE: u64 = 1 << 20;
@@ -47,7 +48,7 @@ fn measurement(test: &str, rest: &str) -> Option<Record> {
     let (label, rest) = rest.split_once("] average:")?;
     let (values, rest) = rest.split_once("values: [")?.1.split_once(']')?;
     let values: Vec<f64> =
-        values.split(',').map(|v| v.trim().parse().ok().filter(|v: &f64| v.abs() < 1e300)).collect::<Option<_>>()?;
+        values.split(',').map(|v| text::number(v).filter(|v| v.abs() < 1e300)).collect::<Option<_>>()?;
     let (name, unit) = label.rsplit_once(", ").unwrap_or((label, ""));
     let better = match rest.split_once("polarity: prefers ") {
         Some((_, word)) if word.starts_with("larger") => Better::Higher,
@@ -74,7 +75,7 @@ fn measurement(test: &str, rest: &str) -> Option<Record> {
 
 /// 0.001145 s is 1.145 ms, not 1.1449999999999998: moving the decimal point avoids the binary product's error.
 fn scaled(value: f64, factor: f64) -> f64 {
-    if factor == 1000.0 { format!("{value}e3").parse().unwrap_or(value * factor) } else { value * factor }
+    if factor == 1000.0 { text::number(&format!("{value}e3")).unwrap_or(value * factor) } else { value * factor }
 }
 
 /// `test_{method}_{file}_{OS}_{version}_{machine}`, or in older logs `…_{file}_{kind}_{machine}_{OS}_{version}`.
