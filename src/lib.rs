@@ -25,6 +25,7 @@ mod dashboard;
 mod error;
 mod github;
 mod order;
+mod parallel;
 mod plan;
 mod render;
 mod results;

@@ -75,7 +75,7 @@ impl<R: BufRead> Objects<R> {
         loop {
             taken += self.scan.between(&text.as_bytes()[taken..])?;
             let Some(length) = text.get(taken..).and_then(&mut *take) else { break };
-            self.scan.line += text.as_bytes()[taken..][..length].iter().filter(|&&byte| byte == b'\n').count();
+            self.scan.line += memchr::memchr_iter(b'\n', &text.as_bytes()[taken..][..length]).count();
             taken += length;
         }
         self.source.consume(taken);

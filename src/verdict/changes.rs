@@ -175,7 +175,8 @@ impl Density {
     }
 
     fn log(&self, residual: f64) -> f64 {
-        let kernel = |centre: &f64| (1.0 + ((residual - centre) / self.width).powi(2) / 3.0).powi(-2);
+        let sharpness = 1.0 / (3.0 * self.width.powi(2));
+        let kernel = |centre: &f64| (1.0 + (residual - centre).powi(2) * sharpness).powi(-2);
         (self.centres.iter().map(kernel).sum::<f64>() + 0.01).ln()
     }
 }

@@ -10,7 +10,7 @@ use super::{Dataset, Key, Point, Rules, Series, Verdict};
 use crate::catalog::{Args, Better};
 use crate::order::{Order, grouped, unique};
 use crate::plan::Plan;
-use crate::text;
+use crate::{parallel, text};
 
 /// The runs a side that a smallest change is given for, unless the caller says.
 pub const DEFAULT_RUNS: usize = 5;
@@ -98,8 +98,8 @@ pub fn history(dataset: &Dataset, rules: Rules, runs_a_side: usize) -> History {
     let mut notes = dataset.notes.clone();
     let restarts = rules.restarts(&[dataset], &mut notes);
     let reach = smallest_step(1.0, runs_a_side, 0.0);
-    let series: Vec<_> =
-        dataset.series.iter().map(|series| trend(dataset, series, rules, &restarts, (reach, runs_a_side))).collect();
+    let series =
+        parallel::map(&dataset.series, |series| trend(dataset, series, rules, &restarts, (reach, runs_a_side)));
     let measured = series.iter().filter(|trend| trend.noise.is_some()).collect();
     let device = |own: &Vec<&Trend>| {
         let middle = |part: fn(&&Trend) -> Option<f64>| median(&own.iter().filter_map(part).collect::<Vec<_>>());

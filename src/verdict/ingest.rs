@@ -7,7 +7,7 @@ use xxhash_rust::xxh64::xxh64;
 
 use super::bundle;
 use super::dataset::{Dataset, Detail, Failure, Key, Point, RunInfo, Series};
-use super::lean::{Info, Lean, Runner, usual_types};
+use super::lean::{Lean, usual_types};
 use crate::catalog::{Better, Catalog};
 use crate::error::{Error, Result};
 use crate::order::Order;
@@ -122,22 +122,22 @@ impl Reader {
 
     fn stream(&mut self, mut objects: Objects<impl BufRead>, origin: &Origin) -> Result<()> {
         loop {
-            match Lean::leading(objects.text()) {
-                Some((lean, _)) => self.add(&lean, &origin.name),
-                // Unusual types take the slow road, which also knows how to say what is wrong.
-                _ => v3_record(&objects.value()?)
-                    .and_then(|record| self.add_record(record, origin))
-                    .map_err(|e| objects.locate(e))?,
+            // Unusual types take the slow road, which also knows how to say what is wrong.
+            if self.add_leading(objects.text(), origin).is_none() {
+                let record = v3_record(&objects.value()?);
+                record.and_then(|record| self.add_record(record, origin)).map_err(|error| objects.locate(error))?;
             }
-            objects.skim(&mut |text| {
-                let (lean, length) = Lean::leading(text)?;
-                self.add(&lean, &origin.name);
-                Some(length)
-            })?;
+            objects.skim(&mut |text| self.add_leading(text, origin))?;
             if !objects.advance()? {
                 return Ok(());
             }
         }
+    }
+
+    /// Adds the record at the start of the text, if its types are the usual ones, and gives its length.
+    fn add_leading(&mut self, text: &str, origin: &Origin) -> Option<usize> {
+        let mut lean = Lean::default();
+        lean.fill(text).ok().filter(|_| !lean.metric.is_empty()).inspect(|_| self.add(&lean, &origin.name))
     }
 
     pub fn add_record(&mut self, mut record: Record, origin: &Origin) -> Result<()> {
@@ -148,19 +148,15 @@ impl Reader {
             stamp.apply(&mut record);
         }
         let usual = usual_types(record.0)?.to_string();
-        let lean = serde_json::from_str(&usual)
+        let mut lean = Lean::default();
+        lean.fill(&usual)
             .map_err(|error| Error::new(format!("the v3 record is malformed ({error})"), "See docs/results.md."))?;
         self.add(&lean, &origin.name);
         Ok(())
     }
 
     fn add(&mut self, record: &Lean, file: &str) {
-        let (no_info, no_runner) = (Info::default(), Runner::default());
-        let info = record.benchmark.extra_info.as_deref().unwrap_or(&no_info);
-        let about = record.metric.extra_info.as_deref().unwrap_or(&no_info);
-        let runner = record.runners.first().unwrap_or(&no_runner);
-        let names = [&record.model.name, &record.model.backend, &runner.name, &runner.os, &record.metric.name]
-            .map(|name| &**name);
+        let names = [&record.model, &record.config, &record.device, &record.os, &record.metric].map(|name| &**name);
         let key = || {
             let [model, config, device, os, metric] = names.map(String::from);
             Key { model, config, device, os, metric }
@@ -171,50 +167,50 @@ impl Reader {
             time,
             id,
             attempt: record.run_attempt.unwrap_or(1),
-            repeat: info.repeat.parse().unwrap_or(0),
-            side: Side::parse(&info.side),
+            repeat: record.repeat.parse().unwrap_or(0),
+            side: Side::parse(&record.side),
             texts: [
-                &record.head_sha,
-                record.head_branch.strip_prefix("refs/heads/").unwrap_or(&record.head_branch),
+                &record.commit,
+                record.branch.strip_prefix("refs/heads/").unwrap_or(&record.branch),
                 &record.repo,
                 if id.or(time.map(|_| 0)).is_none() { file } else { "" },
             ],
         });
-        if record.metric.name == FAILURE_METRIC {
-            let cause = if info.cause.is_empty() {
-                format!("{} {}", info.failure_type, info.job_conclusion).trim().into()
+        if record.metric == FAILURE_METRIC {
+            let cause = if record.cause.is_empty() {
+                format!("{} {}", record.failure_type, record.job_conclusion).trim().into()
             } else {
-                info.cause.clone()
+                record.cause.to_string()
             };
-            let whole_job = [FailureKind::Job, FailureKind::Export].iter().any(|kind| kind.name() == info.failure_type);
+            let whole_job =
+                [FailureKind::Job, FailureKind::Export].iter().any(|kind| kind.name() == record.failure_type);
             return self.failures.push(Failure {
                 run: run as usize,
                 key: key(),
-                cell: info.cell_id.clone(),
+                cell: record.cell_id.to_string(),
                 whole_job,
                 cause,
             });
         }
-        let values = &record.metric.benchmark_values;
-        if values.is_empty() || !values.iter().all(|value| value.is_some_and(|value| value.abs() < LARGEST)) {
+        let values = &record.values;
+        if values.is_empty() || !values.iter().all(|value| value.abs() < LARGEST) {
             self.valueless += 1;
             return;
         }
-        let instance = if info.instance_arn.is_empty() { &info.instance } else { &*info.instance_arn };
-        let detail =
-            self.details.place(&[&about.unit, &about.better, &info.config_args, instance, &info.cell_id], &[], || {
-                Detail {
-                    unit: about.unit.clone(),
-                    better: Better::parse(&about.better),
-                    args: info.config_args.clone(),
-                    instance: instance.into(),
-                    cell: info.cell_id.clone(),
-                }
-            });
-        let print = values
-            .iter()
-            .flatten()
-            .fold(xxh64(instance.as_bytes(), 0), |print, value| xxh64(&value.to_le_bytes(), print));
+        let instance: &str = if record.instance_arn.is_empty() { &record.instance } else { &record.instance_arn };
+        let detail = self.details.place(
+            &[&record.unit, &record.better, &record.config_args, instance, &record.cell_id],
+            &[],
+            || Detail {
+                unit: record.unit.to_string(),
+                better: Better::parse(&record.better),
+                args: record.config_args.to_string(),
+                instance: instance.into(),
+                cell: record.cell_id.to_string(),
+            },
+        );
+        let print =
+            values.iter().fold(xxh64(instance.as_bytes(), 0), |print, value| xxh64(&value.to_le_bytes(), print));
         self.samples.push(Sample {
             series: self.keys.place(&names, &[], key),
             run,
@@ -222,7 +218,7 @@ impl Reader {
             count: values.len() as u32,
             job: record.job_id.unwrap_or(0),
             print,
-            mean: values.iter().flatten().sum::<f64>() / values.len() as f64,
+            mean: values.iter().sum::<f64>() / values.len() as f64,
         });
     }
 
