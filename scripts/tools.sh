@@ -61,7 +61,7 @@ need_wasm() {
 build_for_size() {
   local flags=(
     -Zunstable-options -Cpanic=immediate-abort -Zlocation-detail=none -Zfmt-debug=none -Csymbol-mangling-version=v0
-    -Cllvm-args=-inline-max-stacksize=16 -Ctarget-feature=+simd128 --cfg erase_components
+    -Cllvm-args=-inline-max-stacksize=16 -Ctarget-feature=+simd128
   )
   if has_std_source && RUSTC_BOOTSTRAP=1 rustc "${flags[@]}" --target wasm32-unknown-unknown --print cfg >/dev/null; then
     export RUSTC_BOOTSTRAP=1 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="${flags[*]}"

@@ -13,7 +13,7 @@ pub fn items(lists: &[String]) -> impl Iterator<Item = &str> {
 }
 
 pub fn is_glob(text: &str) -> bool {
-    text.contains(['*', '?'])
+    text.bytes().any(|byte| matches!(byte, b'*' | b'?'))
 }
 
 /// A `char` whose case is ASCII's, as in every other comparison of names.

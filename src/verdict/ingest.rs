@@ -257,7 +257,10 @@ impl Reader {
         failures.dedup();
 
         let identity = |sample: &Sample| (sample.series, sample.run, sample.job, sample.print);
-        samples.sort_unstable_by_key(identity);
+        // A bundle is in order already, which the wasm module's compact sort would not notice.
+        if !samples.is_sorted_by_key(identity) {
+            samples.sort_unstable_by_key(identity);
+        }
         samples.dedup_by_key(|sample| identity(sample));
         let details: Vec<_> = details.items.into_iter().map(Arc::new).collect();
         let series =

@@ -247,6 +247,20 @@ fn streaming_reads_the_same_at_any_buffer_size_and_keeps_count_of_lines() {
 }
 
 #[test]
+fn a_streamed_record_may_hold_anything_else_up_to_the_limit_of_depth() {
+    let read = |depth: usize| {
+        let deep = format!("{}{}", "[".repeat(depth - 2), "]".repeat(depth - 2));
+        let other = r#""x":{"a":[true,-1,0.5,"\n",null],"name":"no"},"runners":[{"name":"a\u00e9"},{"name":"b"}]"#;
+        let record = format!(r#"{{{other},"repo":null,"metric":{{"y":{deep},"name":"t","benchmark_values":[1,-4]}}}}"#);
+        let mut reader = Reader::default();
+        reader.read(record.repeat(2).as_bytes(), &Origin::default()).map(|()| reader.finish())
+    };
+    let series = &read(64).unwrap().series[0];
+    assert_eq!((&*series.key.device, &*series.key.metric, series.values()), ("aé", "t", vec![-1.5]));
+    assert!(read(65).is_err());
+}
+
+#[test]
 fn flat_series_seldom_raise_an_alarm() {
     let stepped =
         (0..200).filter(|&seed| !changes::change_points(&noisy(seed, &[(120, 1.0)]), 0.025).is_empty()).count();

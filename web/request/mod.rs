@@ -11,10 +11,11 @@ use leptos::prelude::*;
 use super::parts::{
     Views, announced, button, checkbox, copy_button, empty, group, heading, live, nothing, problem, text,
 };
-use super::state::State;
+use super::state::{State, spawn};
 use super::{catalog_picker, exports, grid, run};
 use crate::dashboard::grid::Grid;
 use crate::error::{Error, Result};
+use crate::github::Transport;
 use crate::order::Order;
 use crate::plan::{Level, MAX_JOBS, Note, Plan, Request};
 use crate::text::{items, shell_word};
@@ -24,6 +25,8 @@ pub use send::Sender;
 /// A name that is still being typed, and the list that it is for.
 type Typing = RwSignal<(&'static str, String)>;
 type Planned = Memo<Result<Arc<Plan>>>;
+/// The plan that is shown, if it is of the catalog that was asked for.
+type Settled = RwSignal<Option<Arc<Plan>>>;
 
 pub fn view(state: State, sender: Sender) -> AnyView {
     let typing: Typing = RwSignal::default();
@@ -33,8 +36,9 @@ pub fn view(state: State, sender: Sender) -> AnyView {
         link.request()
     });
     let plan: Planned = Memo::new(move |_| Ok(Arc::new(Plan::draft(&state.catalog.get(), &request.get()?))));
+    let settled = once_drawn(state, plan);
     Effect::new(move || {
-        if let (Ok(plan), None) = (plan.get(), state.catalog_state.get()) {
+        if let Some(plan) = settled.get() {
             state.host().emit("bench-plan", exports::to_js(&*plan));
         }
     });
@@ -47,7 +51,24 @@ pub fn view(state: State, sender: Sender) -> AnyView {
         None if !runs.get().is_empty() => run::panels(state, &runs.get(), true),
         None => untrack(|| group("card stack", matrix(state, request, plan))),
     };
-    group("split", vec![form::form(state, typing), group("stack", vec![live(main), send::panel(state, sender, plan)])])
+    group(
+        "split",
+        vec![form::form(state, typing), group("stack", vec![live(main), send::panel(state, sender, settled)])],
+    )
+}
+
+/// What takes as long as planning waits until the matrix is on the screen, and is done once for a burst of changes.
+fn once_drawn(state: State, plan: Planned) -> Settled {
+    const A_FRAME: f64 = 0.02;
+    let settled = Settled::default();
+    Effect::new(move || {
+        let (browser, plan) = (state.browser(), plan.get().ok().filter(|_| state.catalog_state.get().is_none()));
+        spawn(async move {
+            browser.sleep(A_FRAME).await;
+            settled.set(plan);
+        });
+    });
+    settled
 }
 
 fn start(state: State) -> AnyView {

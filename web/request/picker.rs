@@ -105,8 +105,12 @@ pub fn picker(state: State, typing: Typing, Picker { key, label, example, option
             .collect::<Views>()
     };
     let chip = move |name: String| {
-        let rest = chosen().into_iter().filter(|other| *other != name).collect::<Vec<_>>().join(",");
-        view! { <button type="button" class="chip chosen" aria-label=format!("Remove {name}") on:click=move |_| state.set(key, &rest)>{name.clone()}</button> }.into_any()
+        let own = name.clone();
+        let remove = move |_| {
+            let rest: Vec<_> = untrack(chosen).into_iter().filter(|other| *other != own).collect();
+            state.set(key, &rest.join(","));
+        };
+        view! { <button type="button" class="chip chosen" aria-label=format!("Remove {name}") on:click=remove>{name.clone()}</button> }.into_any()
     };
     let is_shown = move || is_open.get() && !found.with(Vec::is_empty);
     let combobox = view! {

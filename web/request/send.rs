@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use serde_json::json;
 
-use super::Planned;
+use super::Settled;
 use crate::catalog::FILE_NAME;
 use crate::error::{Error, Result};
 use crate::github::Client;
@@ -148,11 +148,11 @@ impl Sender {
     }
 }
 
-pub fn panel(state: State, sender: Sender, plan: Planned) -> AnyView {
+pub fn panel(state: State, sender: Sender, plan: Settled) -> AnyView {
     let (workflow, branch) = (state.value("workflow"), state.value("branch"));
     let dispatches = Memo::new(move |_| {
-        let plan = plan.get().ok().filter(|plan| plan.refusal().is_none() && state.catalog_state.get().is_none())?;
-        Some(run::dispatches(&state.catalog.get(), &plan, Some(&workflow.get())))
+        let plan = plan.get().filter(|plan| plan.refusal().is_none())?;
+        Some(run::dispatches(&state.catalog.get_untracked(), &plan, Some(&workflow.get())))
     });
     let preview = move || match dispatches.get() {
         None => text("muted", "Once the request has jobs, what will be sent shows here."),
