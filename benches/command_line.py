@@ -4,6 +4,7 @@ import json
 import os
 import random
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -49,6 +50,13 @@ def history(series, runs):
     return [BINARY, "history", "records.jsonl", "--format", "json"], columns
 
 
+def otava_seconds(columns):
+    start = time.perf_counter()
+    for values in columns:
+        compute_change_points(values, window_len=50, max_pvalue=0.001)
+    return time.perf_counter() - start
+
+
 def catalog(models):
     families = "".join(f'[[families]]\nmodels = ["model{n}"]\nconfigs = ["a"]\n' for n in range(models))
     Path("catalog.toml").write_text(f"version = 1\ndevices.d = {{}}\nconfigs.a = {{}}\n{families}")
@@ -74,11 +82,9 @@ def main():
     row("`plan` of the nightly suite", "Python importing `argparse`, `json`, `logging` and `re`", own, python)
 
     command, columns = history(400, 120)
-    start = time.perf_counter()
-    for values in columns:
-        compute_change_points(values, window_len=50, max_pvalue=0.001)
-    otava = time.perf_counter() - start
-    row("`history`, 400 series × 120 runs", "Apache Otava, detection alone", seconds(*command, runs=15), otava)
+    # In turns, so that a slow spell of the machine hits both.
+    turns = [(seconds(*command, runs=5), otava_seconds(columns)) for _ in range(9)]
+    row("`history`, 400 series × 120 runs", "Apache Otava, detection alone", *map(statistics.median, zip(*turns)))
 
     command, _ = history(2000, 500)
     work = f"`history`, a million records, in {megabytes(*command):.0f} MB"

@@ -1,11 +1,10 @@
 // Times the page in Chromium: the first view of a large history, and the redraw of a full matrix.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
-import { launch, site } from "../tests/support/browser.js";
-import { BINARY, ROOT } from "../tests/support/cli.js";
+import { launch, shippedSize, site } from "../tests/support/browser.js";
+import { BINARY } from "../tests/support/cli.js";
 import { runs } from "../tests/support/records.js";
 
 const series = (index) => [...runs(1, 200, 10, { model: `m${index}` }), ...runs(201, 165, index % 5 ? 10 : 12, { model: `m${index}` })];
@@ -75,8 +74,6 @@ for (const [name, source] of [["a bundle", "bundle.json"], ["the records themsel
 }
 const time = await measure(redraw, undefined, 1);
 console.log(`| Redraw of a 256-cell matrix | ${time.toFixed(1)} ms | ${(time / (1000 / 60)).toFixed(1)} frames at 60 Hz |`);
-const shipped = readdirSync(join(ROOT, "dist")).filter((name) => /\.(js|wasm)$/.test(name));
-const size = shipped.reduce((sum, name) => sum + gzipSync(readFileSync(join(ROOT, "dist", name)), { level: 9 }).length, 0);
-console.log(`\nAll wasm and JavaScript: ${(size / 1000).toFixed(0)} KB gzipped.`);
+console.log(`\nAll wasm and JavaScript: ${(shippedSize() / 1000).toFixed(0)} KB gzipped.`);
 await browser.close();
 ends.forEach((end) => end());

@@ -178,8 +178,11 @@ impl RepoArg {
         let at_hand = catalog.load()?;
         let (client, id) = self.open(run, &at_hand)?;
         let run = client.run(id).await?;
-        let catalog =
-            if catalog.named().is_some() { at_hand } else { crate::run::catalog_of_run(&client, &run, at_hand).await };
+        let catalog = if catalog.named().is_some() {
+            at_hand
+        } else {
+            crate::run::catalog_of_run(&client, &run, &at_hand).await.unwrap_or(at_hand)
+        };
         Ok((client, run, catalog))
     }
 }

@@ -96,7 +96,9 @@ async fn side(args: &Args, paths: &[PathBuf], catalog: &mut Catalog) -> Result<D
     let (mut reader, mut faults) = (Reader::default(), Faults::default());
     for run in runs {
         let (client, id) = args.repo.open(&run.to_string_lossy(), catalog)?;
-        *catalog = read_run(&client, catalog.clone(), id, &mut reader, &mut faults).await?;
+        if let Some(other) = read_run(&client, catalog, id, &mut reader, &mut faults).await? {
+            *catalog = other;
+        }
     }
     files::read_into(&mut reader, catalog, &local, &mut faults)?;
     files::settle(faults).map(|()| reader.finish())

@@ -233,7 +233,8 @@ impl<T: Transport> Client<T> {
 }
 
 fn typed<R: DeserializeOwned>(doing: &str, value: Value) -> Result<R, Failure> {
-    R::deserialize(&value).map_err(|error| odd_reply(doing, &error))
+    // Through text, as the wasm module holds the readers for that already.
+    serde_json::from_str(&value.to_string()).map_err(|error| odd_reply(doing, &error))
 }
 
 fn odd_reply(doing: &str, error: &serde_json::Error) -> Failure {

@@ -13,18 +13,18 @@ use crate::results::{Faults, Visit};
 use crate::text;
 use crate::verdict::{Origin, Reader};
 
-/// The catalog that knows a run's workflow: the one at hand, else the repository's, else a bundled one.
-pub async fn catalog_of_run<T: Transport>(client: &Client<T>, run: &Run, at_hand: Catalog) -> Catalog {
+/// Where the catalog at hand doesn't know a run's workflow: the repository's, or else a bundled one that does.
+pub async fn catalog_of_run<T: Transport>(client: &Client<T>, run: &Run, at_hand: &Catalog) -> Option<Catalog> {
     let knows = |catalog: &Catalog| catalog.workflows.values().any(|own| Some(&*own.file) == run.workflow_file());
-    if knows(&at_hand) {
-        return at_hand;
+    if knows(at_hand) {
+        return None;
     }
     if let Some(commit) = &run.head_sha
         && let Ok(Some(own)) = repository_catalog(client, commit, &mut Vec::new()).await
     {
-        return own;
+        return Some(own);
     }
-    BUNDLED.iter().filter_map(|(_, toml)| Catalog::parse(toml).ok()).find(knows).unwrap_or(at_hand)
+    BUNDLED.iter().filter_map(|(_, toml)| Catalog::parse(toml).ok()).find(knows)
 }
 
 /// The artifacts that hold results, and no others: an exported model can be gigabytes.
@@ -77,16 +77,17 @@ pub async fn download<T: Transport>(client: &Client<T>, artifact: &Artifact) -> 
     Ok(client.download(artifact, MAX_BYTES).await?)
 }
 
-/// Adds a run's results to a dataset, stamped with what GitHub says of the run.
+/// Adds a run's results to a dataset, stamped with what GitHub says of the run. Gives its [`catalog_of_run`].
 pub async fn read_run<T: Transport>(
     client: &Client<T>,
-    at_hand: Catalog,
+    at_hand: &Catalog,
     id: u64,
     reader: &mut Reader,
     faults: &mut Faults,
-) -> Result<Catalog> {
+) -> Result<Option<Catalog>> {
     let run = client.run(id).await?;
-    let catalog = catalog_of_run(client, &run, at_hand).await;
+    let other = catalog_of_run(client, &run, at_hand).await;
+    let catalog = other.as_ref().unwrap_or(at_hand);
     let stamp = Stamp {
         repo: Some(client.repo.to_string()),
         branch: run.head_branch.clone(),
@@ -96,10 +97,10 @@ pub async fn read_run<T: Transport>(
         time: run.created(),
     };
     let mut visit = |path: &str, file: &mut dyn BufRead| {
-        reader.read(file, &Origin { stamp: Some(stamp.clone()), ..Origin::of_path(&catalog, path) })
+        reader.read(file, &Origin { stamp: Some(stamp.clone()), ..Origin::of_path(catalog, path) })
     };
-    visit_results(client, &catalog, &run, faults, &mut visit).await?;
-    Ok(catalog)
+    visit_results(client, catalog, &run, faults, &mut visit).await?;
+    Ok(other)
 }
 
 /// A name can repeat across attempts, and then the highest id wins.

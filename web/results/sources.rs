@@ -65,7 +65,7 @@ impl Sources {
             return sample::read(reader);
         }
         if let Ok(RunRef { repo, id }) = RunRef::parse(source) {
-            crate::run::read_run(&state.client(browser, repo)?, Catalog::clone(&catalog), id, reader, faults).await?;
+            crate::run::read_run(&state.client(browser, repo)?, &catalog, id, reader, faults).await?;
             faults.broken.iter_mut().for_each(|error| {
                 error.next += " You can also download the artifact from the run's page, and drop it here."
             });

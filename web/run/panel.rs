@@ -24,7 +24,7 @@ const SETTLE: f64 = 0.4;
 struct Seen {
     snapshot: Snapshot,
     board: Board,
-    catalog: Catalog,
+    catalog: Arc<Catalog>,
     link: String,
 }
 
@@ -91,11 +91,11 @@ impl Panel {
         let mut plan = request.and_then(|request| crate::plan(&state.catalog.get_untracked(), &request).ok());
         let (mut follower, mut known) = (Follower::new(id, attempt.max(u64::from(plan.is_some()))), None);
         while let Some(snapshot) = follower.next(&client).await? {
-            let at_hand = Catalog::clone(&state.catalog.get_untracked());
+            let at_hand = state.catalog.get_untracked();
             let catalog = match known.take() {
                 Some(catalog) => catalog,
                 None if plan.is_some() => at_hand,
-                None => run::catalog_of_run(&client, &snapshot.run, at_hand).await,
+                None => run::catalog_of_run(&client, &snapshot.run, &at_hand).await.map_or(at_hand, Arc::new),
             };
             plan.iter_mut().for_each(|plan: &mut Plan| plan.keep_workflow(snapshot.run.workflow_file()));
             let (board, link) = (snapshot.board(&catalog, plan.as_ref()), client.run_link(&snapshot.run));
