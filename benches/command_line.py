@@ -73,22 +73,24 @@ def log(size):
 def main():
     print("| Work | Beside | benchmatrix | The other | Ratio |\n|---|---|---|---|---|")
 
-    def row(work, peer, own, theirs):
+    def row(work, peer, turns, own, theirs):
+        """Each side's median over several turns, so that a slow spell of the machine hits both."""
+        own, theirs = map(statistics.median, zip(*((own(), theirs()) for _ in range(turns))))
         print(f"| {work} | {peer} | {1000 * own:.1f} ms | {1000 * theirs:.1f} ms | {theirs / own:.1f}× faster |", flush=True)
 
-    own = seconds(BINARY, "plan", "--suite", "nightly", "--os", "android", "--format", "matrix", runs=500)
+    plan = [BINARY, "plan", "--suite", "nightly", "--os", "android", "--format", "matrix"]
     # Without site packages, whose start-up hooks would slow the peer down.
-    python = seconds(os.path.realpath(sys.executable), "-I", "-S", "-c", "import argparse, json, logging, re", runs=100)
-    row("`plan` of the nightly suite", "Python importing `argparse`, `json`, `logging` and `re`", own, python)
+    python = [os.path.realpath(sys.executable), "-I", "-S", "-c", "import argparse, json, logging, re"]
+    peer = "Python importing `argparse`, `json`, `logging` and `re`"
+    row("`plan` of the nightly suite", peer, 25, lambda: seconds(*plan, runs=40), lambda: seconds(*python, runs=5))
 
     command, columns = history(400, 120)
-    # In turns, so that a slow spell of the machine hits both.
-    turns = [(seconds(*command, runs=5), otava_seconds(columns)) for _ in range(9)]
-    row("`history`, 400 series × 120 runs", "Apache Otava, detection alone", *map(statistics.median, zip(*turns)))
+    peer = "Apache Otava, detection alone"
+    row("`history`, 400 series × 120 runs", peer, 15, lambda: seconds(*command, runs=5), lambda: otava_seconds(columns))
 
     command, _ = history(2000, 500)
     work = f"`history`, a million records, in {megabytes(*command):.0f} MB"
-    row(work, "`jq empty`", seconds(*command), seconds("jq", "empty", "records.jsonl", runs=2))
+    row(work, "`jq empty`", 3, lambda: seconds(*command, runs=1), lambda: seconds("jq", "empty", "records.jsonl", runs=1))
 
     print("\n| Work | Time, against a tenth of the size | Memory |\n|---|---|---|")
     for work, make, size in (
