@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::plan::{CellRef, Plan};
 use crate::results::{Faults, Visit, is_result_name};
 use crate::text::{self, count};
-use crate::verdict::{Dataset, Origin, Reader};
+use crate::verdict::{Dataset, FULL_WINDOW, Origin, Reader};
 
 /// For a catalog, plan, cell or template.
 const MAX_TEXT: u64 = 64 << 20;
@@ -20,7 +20,7 @@ pub fn fault(path: &Path, error: impl std::fmt::Display) -> Error {
 }
 
 pub fn open(path: &Path) -> Result<BufReader<File>> {
-    Ok(BufReader::with_capacity(1 << 16, File::open(path).map_err(|error| fault(path, error))?))
+    Ok(BufReader::with_capacity(FULL_WINDOW, File::open(path).map_err(|error| fault(path, error))?))
 }
 
 pub fn text(path: &Path) -> Result<String> {

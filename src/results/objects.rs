@@ -9,7 +9,6 @@ use serde_json::Value;
 use crate::error::{Error, Result};
 
 pub const MAX_DEPTH: usize = 64;
-const SKIM_WINDOW: usize = 64 << 10;
 const MAX_OBJECT: usize = 16 << 20;
 
 pub struct Objects<R> {
@@ -63,21 +62,15 @@ impl<R: BufRead> Objects<R> {
         }
     }
 
-    /// Offers the text at each next object to `take`, which parses one and gives its length, until that declines or
-    /// the buffer ends. This spares most objects the scan that [`Self::advance`] makes.
-    pub fn skim(&mut self, take: &mut dyn FnMut(&str) -> Option<usize>) -> Result<()> {
+    /// Lends up to `size` bytes of what follows to `take`, which parses the objects that it can. This spares most
+    /// objects the scan that [`Self::advance`] makes.
+    pub fn skim(&mut self, size: usize, take: &mut dyn FnMut(&mut Window) -> Result<()>) -> Result<()> {
         let chunk = self.source.fill_buf().map_err(unreadable)?;
-        let window = &chunk[..chunk.len().min(SKIM_WINDOW)];
-        let text = std::str::from_utf8(window)
-            .or_else(|error| std::str::from_utf8(&window[..error.valid_up_to()]))
-            .unwrap_or_default();
-        let mut taken = 0;
-        loop {
-            taken += self.scan.between(&text.as_bytes()[taken..])?;
-            let Some(length) = text.get(taken..).and_then(&mut *take) else { break };
-            self.scan.line += memchr::memchr_iter(b'\n', &text.as_bytes()[taken..][..length]).count();
-            taken += length;
-        }
+        let bytes = &chunk[..chunk.len().min(size)];
+        let text = std::str::from_utf8(bytes).or_else(|error| std::str::from_utf8(&bytes[..error.valid_up_to()]));
+        let mut window = Window { text: text.unwrap_or_default(), taken: 0, scan: &mut self.scan };
+        take(&mut window)?;
+        let taken = window.taken;
         self.source.consume(taken);
         Ok(())
     }
@@ -103,6 +96,26 @@ impl<R: BufRead> Objects<R> {
 
     pub fn locate(&self, error: Error) -> Error {
         error.about(format!("line {}", self.scan.first_line))
+    }
+}
+
+/// Text that starts between two objects, and may end within one.
+pub struct Window<'a> {
+    pub text: &'a str,
+    taken: usize,
+    scan: &'a mut Scan,
+}
+
+impl Window<'_> {
+    /// Where the next object starts, or else the text ends.
+    pub fn next_object(&mut self) -> Result<usize> {
+        self.taken += self.scan.between(&self.text.as_bytes()[self.taken..])?;
+        Ok(self.taken)
+    }
+
+    pub fn take(&mut self, length: usize) {
+        self.scan.line += memchr::memchr_iter(b'\n', &self.text.as_bytes()[self.taken..][..length]).count();
+        self.taken += length;
     }
 }
 

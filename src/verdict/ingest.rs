@@ -1,19 +1,19 @@
-//! Result files → a dataset. v3 records are streamed, so that a million of them never sit in memory as JSON.
+//! Result files → a dataset.
 
 use std::io::BufRead;
 use std::sync::Arc;
 
 use xxhash_rust::xxh64::xxh64;
 
-use super::bundle;
 use super::dataset::{Dataset, Detail, Failure, Key, Point, RunInfo, Series};
 use super::lean::{Lean, usual_types};
+use super::{bundle, stream};
 use crate::catalog::{Better, Catalog};
 use crate::error::{Error, Result};
 use crate::order::Order;
 use crate::plan::{CellRef, Side};
 use crate::results::store::Stamp;
-use crate::results::{Content, FAILURE_METRIC, FailureKind, Objects, Record, Unread, v3_record};
+use crate::results::{Content, FAILURE_METRIC, FailureKind, Record, Unread};
 use crate::text::count;
 
 /// Sums and squares of larger values could overflow, and no benchmark measures one.
@@ -111,33 +111,13 @@ impl Reader {
             Content::Json(objects) => match objects.value()? {
                 first if bundle::fits(&first) => return Ok(bundle::read(self, &first, objects)?),
                 first if first["metric"].is_object() && origin.cell.is_none() && origin.stamp.is_none() => {
-                    return Ok(self.stream(objects, origin)?);
+                    return Ok(stream::read(self, objects, origin)?);
                 }
                 _ => Content::Json(objects),
             },
             log => log,
         };
         Ok(content.records()?.into_iter().try_for_each(|record| self.add_record(record, origin))?)
-    }
-
-    fn stream(&mut self, mut objects: Objects<impl BufRead>, origin: &Origin) -> Result<()> {
-        loop {
-            // Unusual types take the slow road, which also knows how to say what is wrong.
-            if self.add_leading(objects.text(), origin).is_none() {
-                let record = v3_record(&objects.value()?);
-                record.and_then(|record| self.add_record(record, origin)).map_err(|error| objects.locate(error))?;
-            }
-            objects.skim(&mut |text| self.add_leading(text, origin))?;
-            if !objects.advance()? {
-                return Ok(());
-            }
-        }
-    }
-
-    /// Adds the record at the start of the text, if its types are the usual ones, and gives its length.
-    fn add_leading(&mut self, text: &str, origin: &Origin) -> Option<usize> {
-        let mut lean = Lean::default();
-        lean.fill(text).ok().filter(|_| !lean.metric.is_empty()).inspect(|_| self.add(&lean, &origin.name))
     }
 
     pub fn add_record(&mut self, mut record: Record, origin: &Origin) -> Result<()> {
@@ -155,7 +135,7 @@ impl Reader {
         Ok(())
     }
 
-    fn add(&mut self, record: &Lean, file: &str) {
+    pub(super) fn add(&mut self, record: &Lean, file: &str) {
         let names = [&record.model, &record.config, &record.device, &record.os, &record.metric].map(|name| &**name);
         let key = || {
             let [model, config, device, os, metric] = names.map(String::from);

@@ -13,6 +13,7 @@ mod latest;
 mod lean;
 mod rules;
 mod stats;
+mod stream;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
@@ -21,6 +22,7 @@ pub use dataset::{Dataset, Key, Point, RunInfo, Series};
 pub use history::{DEFAULT_RUNS, History, Trend, history, smallest_change_in};
 pub use ingest::{Origin, Reader};
 pub use rules::Rules;
+pub use stream::FULL_WINDOW;
 #[cfg(target_arch = "wasm32")]
 pub use {
     dataset::Failure,

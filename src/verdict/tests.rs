@@ -247,6 +247,23 @@ fn streaming_reads_the_same_at_any_buffer_size_and_keeps_count_of_lines() {
 }
 
 #[test]
+fn reading_ahead_changes_nothing_however_the_lines_fall() {
+    let values: Vec<f64> = (1..=3000).map(f64::from).collect();
+    let mut all = records(1, &values);
+    all[1500]["workflow_id"] = "1501".into();
+    // It opens a line and reads as a record, but is part of one.
+    let decoy = format!("{{\"x\":\n{},", records(9000, &[1.0])[0]);
+    for start in ["{", &decoy] {
+        let lines: String = all.iter().map(|record| format!("{start}{}\n", &record.to_string()[1..])).collect();
+        let mut reader = Reader::default();
+        reader.read(lines.as_bytes(), &Origin::default()).unwrap();
+        assert_eq!(reader.finish().series[0].values(), values);
+        let broken = Reader::default().read(format!("{lines}oops").as_bytes(), &Origin::default()).unwrap_err();
+        assert!(crate::Error::from(broken).cause.starts_with(&format!("line {}:", lines.lines().count() + 1)));
+    }
+}
+
+#[test]
 fn a_streamed_record_may_hold_anything_else_up_to_the_limit_of_depth() {
     let read = |depth: usize| {
         let deep = format!("{}{}", "[".repeat(depth - 2), "]".repeat(depth - 2));
