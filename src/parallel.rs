@@ -16,6 +16,11 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
     const FEW: usize = 64;
     // Rayon's global pool panics where threads can't be started.
     static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
+        // The allocator reserves 64 MB for each thread, which counts against a cap such as `ulimit -v`.
+        #[cfg(target_os = "linux")]
+        if rustix::process::getrlimit(rustix::process::Resource::As).current.is_some() {
+            return None;
+        }
         let cores = std::thread::available_parallelism().ok().map(usize::from).filter(|&cores| cores > 1)?;
         rayon::ThreadPoolBuilder::new().num_threads(cores.min(4)).build().ok()
     });

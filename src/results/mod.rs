@@ -17,7 +17,7 @@ pub mod store;
 mod tests;
 
 pub use files::{Faults, Visit};
-pub use objects::{MAX_DEPTH, Objects, Window};
+pub use objects::{MAX_DEPTH, Objects};
 pub use readers::{Content, Unread, direction, is_result_name, read, tell_apart, v3_record};
 pub use ready::ready;
 pub use record::{FAILURE_METRIC, FailureKind, Record};

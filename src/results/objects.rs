@@ -62,15 +62,14 @@ impl<R: BufRead> Objects<R> {
         }
     }
 
-    /// Lends up to `size` bytes of what follows to `take`, which parses the objects that it can. This spares most
-    /// objects the scan that [`Self::advance`] makes.
-    pub fn skim(&mut self, size: usize, take: &mut dyn FnMut(&mut Window) -> Result<()>) -> Result<()> {
+    /// Lends up to `size` bytes of what follows to `take`, which parses the objects that it can, and gives their
+    /// length. This spares most objects the scan that [`Self::advance`] makes.
+    pub fn skim(&mut self, size: usize, take: &mut dyn FnMut(&str) -> usize) -> Result<()> {
         let chunk = self.source.fill_buf().map_err(unreadable)?;
         let bytes = &chunk[..chunk.len().min(size)];
         let text = std::str::from_utf8(bytes).or_else(|error| std::str::from_utf8(&bytes[..error.valid_up_to()]));
-        let mut window = Window { text: text.unwrap_or_default(), taken: 0, scan: &mut self.scan };
-        take(&mut window)?;
-        let taken = window.taken;
+        let taken = take(text.unwrap_or_default());
+        self.scan.line += memchr::memchr_iter(b'\n', &bytes[..taken]).count();
         self.source.consume(taken);
         Ok(())
     }
@@ -96,26 +95,6 @@ impl<R: BufRead> Objects<R> {
 
     pub fn locate(&self, error: Error) -> Error {
         error.about(format!("line {}", self.scan.first_line))
-    }
-}
-
-/// Text that starts between two objects, and may end within one.
-pub struct Window<'a> {
-    pub text: &'a str,
-    taken: usize,
-    scan: &'a mut Scan,
-}
-
-impl Window<'_> {
-    /// Where the next object starts, or else the text ends.
-    pub fn next_object(&mut self) -> Result<usize> {
-        self.taken += self.scan.between(&self.text.as_bytes()[self.taken..])?;
-        Ok(self.taken)
-    }
-
-    pub fn take(&mut self, length: usize) {
-        self.scan.line += memchr::memchr_iter(b'\n', &self.text.as_bytes()[self.taken..][..length]).count();
-        self.taken += length;
     }
 }
 

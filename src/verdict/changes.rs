@@ -28,20 +28,26 @@ const TEMPER: f64 = 0.8;
 pub fn change_points(values: &[f64], least: f64) -> Vec<usize> {
     let mut edges = propose(values);
     // The noise is measured again once the false splits, which hid some of it, are gone.
-    for _ in 0..2 {
-        if edges.len() > 2 {
-            let bar = KEEP * widening(RESEMBLANCE * autocorrelation(&residuals(values, &edges)));
-            prune(values, &mut edges, bar, least);
-        }
-    }
-    for _ in 0..2 {
-        if edges.len() > 2 {
-            let density = Density::of(&residuals(values, &edges));
-            (1..edges.len() - 1)
-                .for_each(|i| edges[i] = place(values, [edges[i - 1], edges[i], edges[i + 1]], &density));
-        }
-    }
+    twice(&mut edges, &|edges| {
+        let bar = KEEP * widening(RESEMBLANCE * autocorrelation(&residuals(values, edges)));
+        prune(values, edges, bar, least);
+    });
+    twice(&mut edges, &|edges| {
+        let density = Density::of(&residuals(values, edges));
+        (1..edges.len() - 1).for_each(|i| edges[i] = place(values, [edges[i - 1], edges[i], edges[i + 1]], &density));
+    });
     edges[1..edges.len() - 1].to_vec()
+}
+
+/// Refines the splits, if there are any, and again if that changed them.
+fn twice(edges: &mut Vec<usize>, refine: &dyn Fn(&mut Vec<usize>)) {
+    let mut before = Vec::new();
+    for _ in 0..2 {
+        if edges.len() > 2 && *edges != before {
+            before.clone_from(edges);
+            refine(edges);
+        }
+    }
 }
 
 /// Each value less the median of its level. `edges` run from 0 to the length.

@@ -53,11 +53,13 @@ pub(super) struct Table<T> {
     places: foldhash::HashMap<Vec<u8>, u32>,
     pub items: Vec<T>,
     text: Vec<u8>,
+    /// The text and place that were last asked for: neighbouring records share most things.
+    last: (Vec<u8>, u32),
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { places: Default::default(), items: Vec::new(), text: Vec::new() }
+        Self { places: Default::default(), items: Vec::new(), text: Vec::new(), last: Default::default() }
     }
 }
 
@@ -70,12 +72,15 @@ impl<T> Table<T> {
             self.text.push(0xFF);
         }
         numbers.iter().for_each(|number| self.text.extend_from_slice(&number.to_le_bytes()));
-        if let Some(&place) = self.places.get(&self.text) {
-            return place;
+        if self.text != self.last.0 {
+            self.last.1 = self.places.get(&self.text).copied().unwrap_or_else(|| {
+                self.places.insert(self.text.clone(), self.items.len() as u32);
+                self.items.push(make());
+                self.items.len() as u32 - 1
+            });
+            std::mem::swap(&mut self.text, &mut self.last.0);
         }
-        self.places.insert(self.text.clone(), self.items.len() as u32);
-        self.items.push(make());
-        self.items.len() as u32 - 1
+        self.last.1
     }
 }
 

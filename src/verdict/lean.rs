@@ -209,11 +209,33 @@ impl<'a> Visitor<'a> for Slot<'_, 'a> {
             while members.next_entry_seed(Slot::Unused(depth), Slot::Unused(depth))?.is_some() {}
             return Ok(());
         };
-        let mut key = Text::default();
-        while members.next_key_seed(Slot::Text(&mut key))?.is_some() {
-            members.next_value_seed(lean.slot(part, &key))?;
+        while let Some(slot) = members.next_key_seed(Key(lean, part))? {
+            members.next_value_seed(slot)?;
         }
         Ok(())
+    }
+}
+
+/// Reads a member's key as the slot for its value.
+struct Key<'s, 'a>(&'s mut Lean<'a>, Part);
+
+impl<'s, 'a> DeserializeSeed<'a> for Key<'s, 'a> {
+    type Value = Slot<'s, 'a>;
+
+    fn deserialize<D: Deserializer<'a>>(self, json: D) -> Result<Self::Value, D::Error> {
+        json.deserialize_str(self)
+    }
+}
+
+impl<'s, 'a> Visitor<'a> for Key<'s, 'a> {
+    type Value = Slot<'s, 'a>;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("a key")
+    }
+
+    fn visit_str<E>(self, key: &str) -> Result<Self::Value, E> {
+        Ok(self.0.slot(self.1, key))
     }
 }
 

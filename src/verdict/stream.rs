@@ -6,7 +6,7 @@ use super::lean::Lean;
 use super::{Origin, Reader};
 use crate::error::Result;
 use crate::parallel;
-use crate::results::{Objects, Window, v3_record};
+use crate::results::{Objects, v3_record};
 
 /// The window doubles while the records are usual ones, so that little is read ahead in vain.
 const FIRST_WINDOW: usize = 512;
@@ -41,18 +41,19 @@ fn add_leading(reader: &mut Reader, text: &str, origin: &Origin) -> Option<usize
     leading(&mut lean, text).inspect(|_| reader.add(&lean, &origin.name))
 }
 
-/// Adds records up to the first that is unusual or cut off.
-fn add_window(reader: &mut Reader, window: &mut Window, origin: &Origin) -> Result<()> {
-    let text = window.text;
+/// Adds records up to the first thing that is unusual or cut off, and gives the length of the text that held them.
+fn add_window(reader: &mut Reader, text: &str, origin: &Origin) -> usize {
     let ahead = if cfg!(target_arch = "wasm32") { Vec::new() } else { read_ahead(text) };
+    let mut taken = 0;
     loop {
-        let start = window.next_object()?;
+        let start =
+            taken + text[taken..].bytes().take_while(|&byte| byte == b',' || byte.is_ascii_whitespace()).count();
         let length = match ahead.binary_search_by_key(&start, |own| own.0).map(|at| &ahead[at]) {
             Ok((_, length, lean)) => length.inspect(|_| reader.add(lean, &origin.name)),
             Err(_) => add_leading(reader, &text[start..], origin),
         };
-        let Some(length) = length else { return Ok(()) };
-        window.take(length);
+        let Some(length) = length else { return taken };
+        taken = start + length;
     }
 }
 
