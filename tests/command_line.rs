@@ -179,3 +179,15 @@ fn generated_files_are_current() {
     assert_generated("docs/catalog.schema.json", &folder.ok("schema"));
     assert!(folder.ok("completions bash").contains("--skip-unsupported"));
 }
+
+#[test]
+fn a_file_with_no_value_left_is_refused_with_the_cause() {
+    let folder = Folder::new();
+    let record = r#"{"model": {"name": "m"}, "metric": {"name": "time(ms)", "benchmark_values": [null]}}"#;
+    std::fs::write(folder.path("null.json"), record).unwrap();
+    for args in ["history null.json", "pack null.json", "compare --base null.json --head null.json"] {
+        let (code, _, stderr) = folder.run(args, &[]);
+        assert_eq!(code, 1, "{args}: {stderr}");
+        assert!(stderr.contains("Left out for want of a finite value: 1 record"), "{args}: {stderr}");
+    }
+}

@@ -138,7 +138,7 @@ fn from_files(paths: &[PathBuf], catalog: &Catalog, cell: Option<&CellRef>) -> R
     })?;
     results::tell_apart(&mut records);
     if records.is_empty() && faults.broken.is_empty() {
-        faults.broken.push(files::no_results(paths));
+        faults.broken.push(files::no_results(paths, &[]));
     }
     if let Some(cell) = cell {
         let failure =

@@ -69,7 +69,7 @@ pub async fn run(args: &Args, mut catalog: Catalog) -> Result<Exit> {
     let comparison =
         verdict::compare(base.as_ref(), &head, &history, Rules { catalog: &catalog, tolerance: args.tolerance });
     if comparison.series.is_empty() {
-        return Err(files::no_results(&[&args.base[..], &args.head].concat()));
+        return Err(files::no_results(&[&args.base[..], &args.head].concat(), &comparison.notes));
     }
     let settings = args.plan.as_deref().map(files::plan).transpose()?.unwrap_or_default().request;
     let document = || {

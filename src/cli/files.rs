@@ -111,7 +111,9 @@ pub fn dataset(catalog: &Catalog, paths: &[PathBuf]) -> Result<Dataset> {
     settle(faults).map(|()| reader.finish())
 }
 
-pub fn no_results(paths: &[PathBuf]) -> Error {
+/// `notes` tell what was read and left out.
+pub fn no_results(paths: &[PathBuf], notes: &[String]) -> Error {
+    notes.iter().for_each(|note| output::warn(note));
     let paths = text::some_of(paths.iter().map(|path| path.to_string_lossy()), 5);
     Error::new(format!("There are no results in {paths}"), "Name result files, or folders that hold some.")
 }

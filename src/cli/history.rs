@@ -38,7 +38,7 @@ pub struct Args {
 pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     let mut dataset = files::dataset(catalog, &args.paths)?;
     if dataset.runs.is_empty() {
-        return Err(files::no_results(&args.paths));
+        return Err(files::no_results(&args.paths, &dataset.notes));
     }
     let branches = crate::text::some_of(dataset.branches(), 12);
     dataset.keep_branch(args.branch.as_deref());

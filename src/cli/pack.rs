@@ -21,7 +21,7 @@ pub struct Args {
 pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     let dataset = files::dataset(catalog, &args.paths)?;
     if dataset.runs.is_empty() {
-        return Err(files::no_results(&args.paths));
+        return Err(files::no_results(&args.paths, &dataset.notes));
     }
     dataset.notes.iter().for_each(|note| output::warn(note));
     output::say(&format!("Packed {} over {}", count(dataset.series.len(), "series"), count(dataset.runs.len(), "run")));
