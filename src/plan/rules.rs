@@ -5,7 +5,7 @@ use super::resolve::{Asked, Model, once_each};
 use super::{Excluded, Level, Notes, Plan, Reason};
 use crate::catalog::{Catalog, Config, Family, Variant, covers, meets};
 use crate::order::unique;
-use crate::text::{self};
+use crate::text;
 
 /// Why a combination is out.
 struct Out {

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Record, direction, number};
+use crate::catalog::members;
 use crate::error::{Error, Result};
 use crate::order::grouped;
 use crate::results::FailureKind;
@@ -44,9 +45,7 @@ pub fn read(object: &Value) -> Result<Vec<Record>> {
             records.push(failure);
             continue;
         }
-        for (metric, value) in
-            run.as_object().into_iter().flatten().filter(|(key, _)| !NOT_METRICS.contains(&key.as_str()))
-        {
+        for (metric, value) in members(run).filter(|(key, _)| !NOT_METRICS.contains(&key.as_str())) {
             let Some(value) = number(value).filter(|_| value.is_number()) else { continue };
             let unit = if matches!(metric.as_str(), "real_time" | "cpu_time") { string(&run["time_unit"]) } else { "" };
             let record = Record::new(NAME, test, "", metric, &[value]).measured_in(unit, direction(metric));

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Record, samples};
-use crate::catalog::{Args, Better};
+use crate::catalog::{Args, Better, members};
 use crate::error::Result;
 use crate::order::Order;
 use crate::results::record::{number, string};
@@ -41,7 +41,7 @@ pub fn read(object: &Value) -> Result<Vec<Record>> {
     let depth = size("n_depth").map(|n| format!(" @ d{n}")).unwrap_or_default();
     let is_setting =
         |key: &str| !key.starts_with("samples_") && !NOT_SETTINGS.iter().any(|start| key.starts_with(start));
-    let mut members: Vec<_> = object.as_object().into_iter().flatten().collect();
+    let mut members: Vec<_> = members(object).collect();
     // Settings end up in a series' name, which must not depend on their order in the file.
     members.order_by_key(|member| member.0);
     let settings: Args = members
