@@ -1,10 +1,11 @@
 // Times the page in Chromium: the first view of a large history, and the redraw of a full matrix.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { launch, shippedSize, site } from "../tests/support/browser.js";
-import { BINARY } from "../tests/support/cli.js";
+import { gzipSync } from "node:zlib";
+import { launch, site } from "../tests/support/browser.js";
+import { BINARY, ROOT } from "../tests/support/cli.js";
 import { runs } from "../tests/support/records.js";
 
 const series = (index) => [...runs(1, 200, 10, { model: `m${index}` }), ...runs(201, 165, index % 5 ? 10 : 12, { model: `m${index}` })];
@@ -18,6 +19,12 @@ const ends = [];
 const files = { "records.json": records, "bundle.json": bundle, "index.html": '<!doctype html><script type="module" src="benchmatrix.js"></script><body>' };
 const [browser, url] = [await launch(), await site({ after: (end) => ends.push(end) }, "", files)];
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** The bytes of all wasm and JavaScript in dist/, gzipped. */
+export function shippedSize() {
+  const names = readdirSync(join(ROOT, "dist"), { recursive: true }).filter((name) => /\.(js|wasm)$/.test(name));
+  return names.reduce((sum, name) => sum + gzipSync(readFileSync(join(ROOT, "dist", name)), { level: 9 }).length, 0);
+}
 
 /** The median over fresh pages. */
 async function measure(work, argument, times = 5) {

@@ -1,8 +1,7 @@
 // Chromium, and a static host for dist/ under a sub-path and a strict Content-Security-Policy.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, readdirSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, extname, join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { ROOT } from "./cli.js";
 import { listen } from "./github.js";
@@ -15,12 +14,6 @@ const POLICY = "default-src 'none'; script-src 'wasm-unsafe-eval' http://127.0.0
 export function launch() {
   const candidates = process.env.PATH.split(delimiter).flatMap((folder) => ["chromium", "google-chrome"].map((name) => join(folder, name)));
   return chromium.launch({ executablePath: process.env.CHROMIUM ?? candidates.find(existsSync), args: ["--disable-background-networking"] });
-}
-
-/** The bytes of all wasm and JavaScript in dist/, gzipped. */
-export function shippedSize() {
-  const names = readdirSync(join(ROOT, "dist"), { recursive: true }).filter((name) => /\.(js|wasm)$/.test(name));
-  return names.reduce((sum, name) => sum + gzipSync(readFileSync(join(ROOT, "dist", name)), { level: 9 }).length, 0);
 }
 
 /** Serves `files` over dist/. The page is deployed with `api` as its API, so that nothing can reach the real one. */
