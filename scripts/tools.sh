@@ -38,15 +38,10 @@ has_wasm_target() {
   has rustc && [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]
 }
 
-has_std_source() {
-  [ -d "$(rustc --print sysroot)/lib/rustlib/src/rust/library" ]
-}
-
 need_wasm() {
-  # Where rustup can't add the target and the standard library's source, conda-forge has a compiler with both.
-  { has_wasm_target && has_std_source; } ||
-    { rustup target add wasm32-unknown-unknown && rustup component add rust-src; } 2>/dev/null ||
-    conda_install rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 rust-src=1.96.0 || has_wasm_target ||
+  # Where rustup can't add the target, conda-forge has a compiler with it.
+  has_wasm_target || rustup target add wasm32-unknown-unknown 2>/dev/null ||
+    conda_install rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 ||
     fail "Rust's wasm32-unknown-unknown target is missing. Install rustup or micromamba, and run this again."
   has trunk || conda_install trunk || cargo install trunk --locked --root "$TOOLS"
   has wasm-opt || conda_install binaryen || cargo install wasm-opt --locked --root "$TOOLS"
@@ -54,23 +49,9 @@ need_wasm() {
   version=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] ||
     cargo install wasm-bindgen-cli --version "$version" --debug --force --bin wasm-bindgen --root "$TOOLS"
-}
 
-# Has cargo rebuild the standard library for size, and leave out the text of panics. These flags are unstable, so a
-# compiler that doesn't take them builds the same page without them, only larger.
-build_for_size() {
-  local flags=(
-    -Zunstable-options -Cpanic=immediate-abort -Zlocation-detail=none -Zfmt-debug=none -Csymbol-mangling-version=v0
-    -Cllvm-args=-inline-max-stacksize=16 -Ctarget-feature=+simd128
-  )
-  if has_std_source && RUSTC_BOOTSTRAP=1 rustc "${flags[@]}" --target wasm32-unknown-unknown --print cfg >/dev/null; then
-    export RUSTC_BOOTSTRAP=1 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS="${flags[*]}"
-    export CARGO_UNSTABLE_BUILD_STD=std,panic_abort CARGO_UNSTABLE_BUILD_STD_FEATURES=optimize_for_size
-    # Trunk builds offline, and the standard library has dependencies of its own.
-    cargo fetch --locked --target wasm32-unknown-unknown
-  else
-    echo "note: this compiler can't rebuild its standard library for size, so the module will be larger." >&2
-  fi
+  # Trunk builds offline.
+  cargo fetch --locked
 }
 
 need_node() {

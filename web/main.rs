@@ -6,4 +6,8 @@ use benchmatrix as _;
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
-fn main() {}
+/// Runs once, when the module is loaded.
+fn main() {
+    // Without the hook, a panic reaches the console as a bare "unreachable".
+    console_error_panic_hook::set_once();
+}
