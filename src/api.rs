@@ -31,23 +31,59 @@ impl Results {
     pub fn read(&mut self, name: &str, file: impl BufRead + Seek) -> Result<()> {
         let (mut faults, mut any) = (Faults::default(), false);
         faults.visit(name, file, &mut |path, content| {
-            self.reader.read(content, &Origin { name: path.into(), ..Origin::default() }).map(|()| any = true)
+            self.reader
+                .read(
+                    content,
+                    &Origin {
+                        name: path.into(),
+                        ..Origin::default()
+                    },
+                )
+                .map(|()| any = true)
         });
-        faults.broken.into_iter().chain(faults.skipped.into_iter().filter(|_| !any)).next().map_or(Ok(()), Err)
+        faults
+            .broken
+            .into_iter()
+            .chain(faults.skipped.into_iter().filter(|_| !any))
+            .next()
+            .map_or(Ok(()), Err)
     }
 }
 
 /// A verdict for each series. Without a `base`, the head is set against the `history`, which may be empty otherwise.
-pub fn compare(catalog: &Catalog, base: Option<Results>, head: Results, history: Results) -> Comparison {
-    let (mut base, mut head, mut history) =
-        (base.map(|base| base.reader.finish()), head.reader.finish(), history.reader.finish());
+pub fn compare(
+    catalog: &Catalog,
+    base: Option<Results>,
+    head: Results,
+    history: Results,
+) -> Comparison {
+    let (mut base, mut head, mut history) = (
+        base.map(|base| base.reader.finish()),
+        head.reader.finish(),
+        history.reader.finish(),
+    );
     verdict::choose_runs(base.as_mut(), &mut head, &mut history, None);
-    verdict::compare(base.as_ref(), &head, &history, Rules { catalog, tolerance: None })
+    verdict::compare(
+        base.as_ref(),
+        &head,
+        &history,
+        Rules {
+            catalog,
+            tolerance: None,
+        },
+    )
 }
 
 /// Change points and noise for each series.
 pub fn history(catalog: &Catalog, results: Results) -> History {
     let mut dataset = results.reader.finish();
     dataset.keep_branch(None);
-    verdict::history(&dataset, Rules { catalog, tolerance: None }, DEFAULT_RUNS)
+    verdict::history(
+        &dataset,
+        Rules {
+            catalog,
+            tolerance: None,
+        },
+        DEFAULT_RUNS,
+    )
 }

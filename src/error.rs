@@ -12,18 +12,25 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     pub(crate) fn new(cause: impl Into<String>, next: impl Into<String>) -> Self {
-        Self { cause: cause.into(), next: next.into() }
+        Self {
+            cause: cause.into(),
+            next: next.into(),
+        }
     }
 
     /// Several errors as one, if there are any.
     pub(crate) fn all(errors: impl IntoIterator<Item = Self>) -> Option<Self> {
-        errors
-            .into_iter()
-            .reduce(|all, next| Self { cause: format!("{}. {}\n{}", all.cause, all.next, next.cause), ..next })
+        errors.into_iter().reduce(|all, next| Self {
+            cause: format!("{}. {}\n{}", all.cause, all.next, next.cause),
+            ..next
+        })
     }
 
     /// Names the file or thing that the cause is about.
     pub(crate) fn about(self, subject: impl std::fmt::Display) -> Self {
-        Self { cause: format!("{subject}: {}", self.cause), ..self }
+        Self {
+            cause: format!("{subject}: {}", self.cause),
+            ..self
+        }
     }
 }

@@ -41,14 +41,23 @@ pub fn unique<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
 pub fn unique_by<T>(items: Vec<T>, compare: fn(&T, &T) -> Ordering) -> Vec<T> {
     let mut numbers = group_numbers(items.len(), &|a, b| compare(&items[a], &items[b])).into_iter();
     let (mut items, mut kept) = (items, 0);
-    items.retain(|_| numbers.next().is_some_and(|number| number == kept).then(|| kept += 1).is_some());
+    items.retain(|_| {
+        numbers
+            .next()
+            .is_some_and(|number| number == kept)
+            .then(|| kept += 1)
+            .is_some()
+    });
     items
 }
 
 /// Each item once, in ascending order, with how often it is there.
 pub fn tally<T: Ord + Copy>(mut items: Vec<T>) -> Vec<(T, usize)> {
     items.order_by(T::cmp);
-    items.chunk_by(T::eq).map(|same| (same[0], same.len())).collect()
+    items
+        .chunk_by(T::eq)
+        .map(|same| (same[0], same.len()))
+        .collect()
 }
 
 fn ascending(length: usize, compare: Compare) -> Vec<usize> {
@@ -66,7 +75,11 @@ fn group_numbers(length: usize, compare: Compare) -> Vec<usize> {
     let mut groups = 0..;
     for place in 0..length {
         let first = numbers[place];
-        numbers[place] = if first == place { groups.next().unwrap_or_default() } else { numbers[first] };
+        numbers[place] = if first == place {
+            groups.next().unwrap_or_default()
+        } else {
+            numbers[first]
+        };
     }
     numbers
 }

@@ -18,11 +18,20 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
     static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
         // The allocator reserves 64 MB for each thread, which counts against a cap such as `ulimit -v`.
         #[cfg(target_os = "linux")]
-        if rustix::process::getrlimit(rustix::process::Resource::As).current.is_some() {
+        if rustix::process::getrlimit(rustix::process::Resource::As)
+            .current
+            .is_some()
+        {
             return None;
         }
-        let cores = std::thread::available_parallelism().ok().map(usize::from).filter(|&cores| cores > 1)?;
-        rayon::ThreadPoolBuilder::new().num_threads(cores.min(4)).build().ok()
+        let cores = std::thread::available_parallelism()
+            .ok()
+            .map(usize::from)
+            .filter(|&cores| cores > 1)?;
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(cores.min(4))
+            .build()
+            .ok()
     });
     match (items.len() >= FEW).then(|| POOL.as_ref()).flatten() {
         Some(pool) => pool.install(|| items.par_iter().map(&work).collect()),

@@ -22,13 +22,21 @@ disabled = [{ model = "tiny", config = "plain", device = "phone+new", reason = "
 "#;
 
 pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// Plans `key=value&key=value`.
 pub fn draft(catalog: &Catalog, query: &str) -> Plan {
     let mut request = Request::default();
-    for (key, value) in query.split('&').map(|pair| pair.split_once('=').unwrap_or((pair, ""))) {
+    for (key, value) in query
+        .split('&')
+        .map(|pair| pair.split_once('=').unwrap_or((pair, "")))
+    {
         request.add(key, value).unwrap();
     }
     Plan::draft(catalog, &request)
@@ -41,8 +49,8 @@ pub fn executorch(query: &str) -> Plan {
 /// One of the texts, with a few stretches replaced by things that parsers trip over.
 pub fn mutations(texts: &[&'static str]) -> impl Strategy<Value = Vec<u8>> + use<> {
     let odd = [
-        "", "\"", "{", "}", "[", "]", "null", "-1", "1e999", "1e308", "0", "é", "\n", "\\", ",", "*", "_", "\"\"",
-        "[]", "{}",
+        "", "\"", "{", "}", "[", "]", "null", "-1", "1e999", "1e308", "0", "é", "\n", "\\", ",",
+        "*", "_", "\"\"", "[]", "{}",
     ];
     let edits = prop::collection::vec((any::<Index>(), 0..6usize, select(odd.to_vec())), 0..4);
     (select(texts.to_vec()), edits).prop_map(|(text, edits)| {

@@ -7,7 +7,9 @@ use wildcard::{WildcardBuilder, WildcardSymbol};
 pub fn items(lists: &[String]) -> impl Iterator<Item = &str> {
     lists
         .iter()
-        .flat_map(|list| list.split(|c: char| c.is_whitespace() || ",;，、；\u{feff}\u{200b}".contains(c)))
+        .flat_map(|list| {
+            list.split(|c: char| c.is_whitespace() || ",;，、；\u{feff}\u{200b}".contains(c))
+        })
         .map(|item| item.trim_matches(|c| "\"'`[]“”‘’".contains(c)))
         .filter(|item| !matches!(*item, "" | "-"))
 }
@@ -36,8 +38,12 @@ pub fn glob(pattern: &str, text: &str) -> bool {
     match pattern {
         "*" => true,
         _ if is_glob(pattern) => {
-            let pattern = WildcardBuilder::from_owned(letters(pattern)).without_escape().case_insensitive(true);
-            pattern.build().is_ok_and(|pattern| pattern.is_match(&letters(text)))
+            let pattern = WildcardBuilder::from_owned(letters(pattern))
+                .without_escape()
+                .case_insensitive(true);
+            pattern
+                .build()
+                .is_ok_and(|pattern| pattern.is_match(&letters(text)))
         }
         _ => pattern.eq_ignore_ascii_case(text),
     }
@@ -56,17 +62,27 @@ pub fn suggest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -
 }
 
 fn owned<S: AsRef<str>>(all: impl IntoIterator<Item = S>) -> Vec<String> {
-    all.into_iter().map(|item| item.as_ref().to_owned()).collect()
+    all.into_iter()
+        .map(|item| item.as_ref().to_owned())
+        .collect()
 }
 
 fn suggest_among(typed: &str, known: &[String]) -> String {
     let names = || known.iter().map(String::as_str);
     let lower = typed.to_ascii_lowercase();
     let near = names()
-        .filter_map(|name| Some((slips(typed, name, typed.len().div_ceil(3).min(6))?, !name.starts_with(typed), name)))
+        .filter_map(|name| {
+            Some((
+                slips(typed, name, typed.len().div_ceil(3).min(6))?,
+                !name.starts_with(typed),
+                name,
+            ))
+        })
         .min_by_key(|&(distance, unlike, _)| (distance, unlike))
         .map(|found| found.2)
-        .or_else(|| names().find(|name| lower.len() > 2 && name.to_ascii_lowercase().contains(&lower)));
+        .or_else(|| {
+            names().find(|name| lower.len() > 2 && name.to_ascii_lowercase().contains(&lower))
+        });
     match near {
         Some(name) => format!("Did you mean '{name}'?"),
         None if known.is_empty() => "There are none to choose from; leave it out.".into(),
@@ -88,13 +104,27 @@ pub fn some_of<S: AsRef<str>>(all: impl IntoIterator<Item = S>, most: usize) -> 
 /// `12 series: 1 regressed, 11 unchanged`.
 pub fn headline(noun: &str, parts: Vec<(&str, usize)>) -> String {
     let total = count(parts.iter().map(|part| part.1).sum(), noun);
-    let parts: Vec<_> = parts.iter().map(|(label, n)| format!("{n} {label}")).collect();
-    if parts.is_empty() { total } else { format!("{total}: {}", parts.join(", ")) }
+    let parts: Vec<_> = parts
+        .iter()
+        .map(|(label, n)| format!("{n} {label}"))
+        .collect();
+    if parts.is_empty() {
+        total
+    } else {
+        format!("{total}: {}", parts.join(", "))
+    }
 }
 
 /// `1 job`, `12 jobs`.
 pub fn count(n: usize, noun: &str) -> String {
-    format!("{n} {noun}{}", if n == 1 || noun.ends_with('s') { "" } else { "s" })
+    format!(
+        "{n} {noun}{}",
+        if n == 1 || noun.ends_with('s') {
+            ""
+        } else {
+            "s"
+        }
+    )
 }
 
 pub fn is_name_char(c: char) -> bool {
@@ -103,7 +133,9 @@ pub fn is_name_char(c: char) -> bool {
 
 /// The text with each character that a file or artifact name may not hold turned into `_`.
 pub fn file_safe(text: &str) -> String {
-    text.chars().map(|c| if is_name_char(c) { c } else { '_' }).collect()
+    text.chars()
+        .map(|c| if is_name_char(c) { c } else { '_' })
+        .collect()
 }
 
 /// A value as a person reads it: a string without its quotes, null as nothing.
@@ -117,12 +149,19 @@ pub fn plain(value: &Value) -> String {
 
 /// `key=value key=value`.
 pub fn settings<'a>(args: impl IntoIterator<Item = (&'a String, &'a Value)>) -> String {
-    args.into_iter().map(|(key, value)| format!("{key}={}", plain(value))).collect::<Vec<_>>().join(" ")
+    args.into_iter()
+        .map(|(key, value)| format!("{key}={}", plain(value)))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// One word of a POSIX shell line.
 pub fn shell_word(text: &str) -> String {
-    if !text.is_empty() && text.chars().all(|c| is_name_char(c) || "/:+=,@%".contains(c)) {
+    if !text.is_empty()
+        && text
+            .chars()
+            .all(|c| is_name_char(c) || "/:+=,@%".contains(c))
+    {
         text.into()
     } else {
         format!("'{}'", text.replace('\'', r"'\''"))
@@ -138,8 +177,13 @@ pub fn web_link(url: &str) -> Option<&str> {
 /// The text as one value of a query string. List punctuation stays readable.
 pub fn url_value(text: &str) -> String {
     use percent_encoding::{AsciiSet, NON_ALPHANUMERIC};
-    const ESCAPED: &AsciiSet =
-        &NON_ALPHANUMERIC.remove(b'.').remove(b'_').remove(b'-').remove(b'/').remove(b',').remove(b':');
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'.')
+        .remove(b'_')
+        .remove(b'-')
+        .remove(b'/')
+        .remove(b',')
+        .remove(b':');
     percent_encoding::utf8_percent_encode(text, ESCAPED).to_string()
 }
 
@@ -156,8 +200,12 @@ pub fn number(text: &str) -> Option<f64> {
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let is_sound = digits.contains(|c| c != '.') && whole.bytes().all(|byte| byte.is_ascii_digit());
     // JSON wants a digit on each side of the point, and no spare zero in front.
-    let whole = Some(whole.trim_start_matches('0')).filter(|whole| !whole.is_empty()).unwrap_or("0");
-    let size: f64 = serde_json::from_str(&format!("{whole}.{fraction}0e{power}")).ok().filter(|_| is_sound)?;
+    let whole = Some(whole.trim_start_matches('0'))
+        .filter(|whole| !whole.is_empty())
+        .unwrap_or("0");
+    let size: f64 = serde_json::from_str(&format!("{whole}.{fraction}0e{power}"))
+        .ok()
+        .filter(|_| is_sound)?;
     Some(if text.starts_with('-') { -size } else { size })
 }
 
@@ -178,7 +226,9 @@ pub fn short(commit: &str) -> &str {
 
 #[test]
 fn globs_count_letters_and_escape_nothing() {
-    assert!(glob("Caf?/*", "cAfé/x") && glob(r"a\*", r"a\b") && glob("**a**", "a") && !glob("a?", "a"));
+    assert!(
+        glob("Caf?/*", "cAfé/x") && glob(r"a\*", r"a\b") && glob("**a**", "a") && !glob("a?", "a")
+    );
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]

@@ -6,12 +6,22 @@ use super::parts::{group, live, switch, text};
 use super::state::State;
 use super::{catalog_picker, request, results, run};
 
-const VIEWS: [(&str, &str); 3] = [("request", "Request"), ("run", "Run"), ("results", "Results")];
+const VIEWS: [(&str, &str); 3] = [
+    ("request", "Request"),
+    ("run", "Run"),
+    ("results", "Results"),
+];
 
 pub fn app(state: State) -> AnyView {
     let named = state.value("view");
     let current = Memo::new(move |_| {
-        named.with(|name| VIEWS.iter().map(|view| view.0).find(|own| own == name).unwrap_or(VIEWS[0].0))
+        named.with(|name| {
+            VIEWS
+                .iter()
+                .map(|view| view.0)
+                .find(|own| own == name)
+                .unwrap_or(VIEWS[0].0)
+        })
     });
     catalog_picker::follow_link(state);
     // These outlive their views: a dispatch must go on, and dropped files must stay, when another tab is opened.
@@ -29,7 +39,12 @@ pub fn app(state: State) -> AnyView {
     }
     Effect::new(move || state.host().navigate(&state.link.with(|link| link.query())));
     let tab = move |(name, label): (&'static str, &str)| {
-        switch("tab", label.into(), Some(current.get() == name), Box::new(move || state.set("view", name)))
+        switch(
+            "tab",
+            label.into(),
+            Some(current.get() == name),
+            Box::new(move || state.set("view", name)),
+        )
     };
     view! {
         <div class="bm page">

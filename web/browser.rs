@@ -52,12 +52,19 @@ pub struct Browser {
 impl Browser {
     pub fn new(host: Host, progress: RwSignal<String>) -> Self {
         let inner = StoredValue::new_local((host, AbortController::new().unwrap_throw()));
-        on_cleanup(move || inner.try_with_value(|inner| inner.1.abort()).unwrap_or_default());
+        on_cleanup(move || {
+            inner
+                .try_with_value(|inner| inner.1.abort())
+                .unwrap_or_default()
+        });
         Self { inner, progress }
     }
 
     async fn alive(self) -> (Host, AbortSignal) {
-        match self.inner.try_with_value(|(host, abort)| (host.clone(), abort.signal())) {
+        match self
+            .inner
+            .try_with_value(|(host, abort)| (host.clone(), abort.signal()))
+        {
             Some(alive) => alive,
             None => std::future::pending().await,
         }
@@ -76,34 +83,51 @@ impl Browser {
         limit: u64,
     ) -> impl Future<Output = Vec<(String, Option<Vec<u8>>)>> + use<> {
         // A drop's files can only be taken while its event is being handled.
-        let promise = self.inner.with_value(|inner| inner.0.files(event, limit as f64));
+        let promise = self
+            .inner
+            .with_value(|inner| inner.0.files(event, limit as f64));
         async move {
             let file = |pair: JsValue| {
                 let pair = Array::from(&pair);
-                (pair.get(0).as_string().unwrap_or_default(), pair.get(1).dyn_ref().map(Uint8Array::to_vec))
+                (
+                    pair.get(0).as_string().unwrap_or_default(),
+                    pair.get(1).dyn_ref().map(Uint8Array::to_vec),
+                )
             };
-            self.wait(promise).await.iter().flat_map(Array::from).map(file).collect()
+            self.wait(promise)
+                .await
+                .iter()
+                .flat_map(Array::from)
+                .map(file)
+                .collect()
         }
     }
 }
 
 async fn exchange(call: &Call, signal: &AbortSignal) -> Result<Option<Reply>, gloo_net::Error> {
-    let method = if call.method == "GET" { Method::GET } else { call.method.parse().unwrap_or(Method::POST) };
+    let method = if call.method == "GET" {
+        Method::GET
+    } else {
+        call.method.parse().unwrap_or(Method::POST)
+    };
     // GitHub's replies may be cached for a minute, and a `Cache-Control` header would fail its preflight.
     let start = RequestBuilder::new(&call.url)
         .method(method)
         .cache(RequestCache::NoCache)
         .credentials(RequestCredentials::SameOrigin);
-    let request = call
-        .headers
-        .iter()
-        .fold(start.abort_signal(Some(signal)), |request, (name, value)| request.header(name, value));
+    let request = call.headers.iter().fold(
+        start.abort_signal(Some(signal)),
+        |request, (name, value)| request.header(name, value),
+    );
     let response = match &call.body {
         Some(body) => request.body(body)?.send().await?,
         None => request.send().await?,
     };
-    let mut reply =
-        Reply { status: response.status(), headers: response.headers().entries().collect(), body: Vec::new() };
+    let mut reply = Reply {
+        status: response.status(),
+        headers: response.headers().entries().collect(),
+        body: Vec::new(),
+    };
     if reply
         .header("content-length")
         .and_then(|length| length.parse::<u64>().ok())
@@ -119,13 +143,25 @@ async fn exchange(call: &Call, signal: &AbortSignal) -> Result<Option<Reply>, gl
 impl Transport for Browser {
     async fn send(&self, call: &Call) -> Result<Reply, Fault> {
         let (host, signal) = self.alive().await;
-        let outcome =
-            exchange(call, &host.deadline(if call.method == "GET" { READ_TIMEOUT } else { WRITE_TIMEOUT }, &signal))
-                .await;
+        let outcome = exchange(
+            call,
+            &host.deadline(
+                if call.method == "GET" {
+                    READ_TIMEOUT
+                } else {
+                    WRITE_TIMEOUT
+                },
+                &signal,
+            ),
+        )
+        .await;
         self.alive().await;
         outcome
             .map_err(|_| {
-                Fault::Lost("the network failed, timed out, or the host refuses requests from other sites".into())
+                Fault::Lost(
+                    "the network failed, timed out, or the host refuses requests from other sites"
+                        .into(),
+                )
             })?
             .ok_or(Fault::TooLarge)
     }

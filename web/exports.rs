@@ -43,9 +43,19 @@ pub fn plan(pairs: JsValue, source: &str) -> Result<JsValue, JsError> {
 }
 
 #[wasm_bindgen]
-pub fn compare(base: JsValue, head: JsValue, history: JsValue, source: &str) -> Result<JsValue, JsError> {
+pub fn compare(
+    base: JsValue,
+    head: JsValue,
+    history: JsValue,
+    source: &str,
+) -> Result<JsValue, JsError> {
     let base = (!base.is_undefined()).then(|| results(base)).transpose()?;
-    Ok(to_js(&crate::compare(&catalog(source)?, base, results(head)?, results(history)?)))
+    Ok(to_js(&crate::compare(
+        &catalog(source)?,
+        base,
+        results(head)?,
+        results(history)?,
+    )))
 }
 
 #[wasm_bindgen]
@@ -69,15 +79,28 @@ pub struct Mounted {
 #[wasm_bindgen]
 impl Mounted {
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: web_sys::HtmlElement, host: Host, query: &str, api_url: String, token: String) -> Self {
+    pub fn new(
+        parent: web_sys::HtmlElement,
+        host: Host,
+        query: &str,
+        api_url: String,
+        token: String,
+    ) -> Self {
         // Mounting leaves its owner as the current one, so a second widget would otherwise become a child of the first.
         Owner::current().into_iter().for_each(Owner::unset);
         let owner = Owner::new();
         let (state, view) = owner.with(|| {
             let state = State::new(host, Link::parse(query), api_url, token);
-            (state, leptos::mount::mount_to(parent, move || super::app::app(state)))
+            (
+                state,
+                leptos::mount::mount_to(parent, move || super::app::app(state)),
+            )
         });
-        Self { state, _view: Box::new(view), owner }
+        Self {
+            state,
+            _view: Box::new(view),
+            owner,
+        }
     }
 
     /// Replaces the whole state, as the browser's back button does.
@@ -96,7 +119,9 @@ impl Mounted {
     /// Only the embedder may set these two: they are no part of any link.
     pub fn connect(&self, api_url: Option<String>, token: Option<String>) {
         api_url.into_iter().for_each(|url| self.state.api.set(url));
-        token.into_iter().for_each(|token| self.state.token.set(token));
+        token
+            .into_iter()
+            .for_each(|token| self.state.token.set(token));
     }
 }
 

@@ -42,15 +42,24 @@ pub fn announced(content: AnyView) -> AnyView {
 
 pub fn problem(error: &Error) -> AnyView {
     let (cause, next) = (error.cause.clone(), error.next.clone());
-    view! { <div class="note bad" role="alert"><strong>{cause}</strong><p>{next}</p></div> }.into_any()
+    view! { <div class="note bad" role="alert"><strong>{cause}</strong><p>{next}</p></div> }
+        .into_any()
 }
 
 pub fn empty(title: &str, hint: &str, more: Views) -> AnyView {
-    group("empty", [heading(title.into()), text("muted", hint)].into_iter().chain(more).collect())
+    group(
+        "empty",
+        [heading(title.into()), text("muted", hint)]
+            .into_iter()
+            .chain(more)
+            .collect(),
+    )
 }
 
 pub fn loading(state: State, what: &'static str) -> AnyView {
-    announced(live(move || text("loading", format!("{what}… {}", state.progress.get()))))
+    announced(live(move || {
+        text("loading", format!("{what}… {}", state.progress.get()))
+    }))
 }
 
 pub fn link(label: String, url: String) -> AnyView {
@@ -88,22 +97,53 @@ pub fn input(
 }
 
 /// An input for one value of the link.
-pub fn field(state: State, key: &'static str, label: &str, kind: &'static str, example: &str) -> AnyView {
-    input(label.into(), kind, example.into(), state.value(key).into(), Box::new(move |value| state.set(key, &value)))
+pub fn field(
+    state: State,
+    key: &'static str,
+    label: &str,
+    kind: &'static str,
+    example: &str,
+) -> AnyView {
+    input(
+        label.into(),
+        kind,
+        example.into(),
+        state.value(key).into(),
+        Box::new(move |value| state.set(key, &value)),
+    )
 }
 
 /// An input whose value counts only once it is sent, by its button or by Enter.
-pub fn entry(label: &str, example: &str, action: &'static str, send: Box<dyn Fn(String)>) -> AnyView {
+pub fn entry(
+    label: &str,
+    example: &str,
+    action: &'static str,
+    send: Box<dyn Fn(String)>,
+) -> AnyView {
     let typed = RwSignal::new(String::new());
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
-        Some(typed.get_untracked().trim().to_owned()).filter(|typed| !typed.is_empty()).into_iter().for_each(&send);
+        Some(typed.get_untracked().trim().to_owned())
+            .filter(|typed| !typed.is_empty())
+            .into_iter()
+            .for_each(&send);
     };
-    let input = input(label.into(), "text", example.into(), typed.into(), Box::new(move |value| typed.set(value)));
+    let input = input(
+        label.into(),
+        "text",
+        example.into(),
+        typed.into(),
+        Box::new(move |value| typed.set(value)),
+    );
     view! { <form class="entry" on:submit=submit>{input}<button type="submit">{action}</button></form> }.into_any()
 }
 
-pub fn checkbox(class: &'static str, label: String, on: Signal<bool>, set: Box<dyn Fn(bool)>) -> AnyView {
+pub fn checkbox(
+    class: &'static str,
+    label: String,
+    on: Signal<bool>,
+    set: Box<dyn Fn(bool)>,
+) -> AnyView {
     view! {
         <label class=class>
             <input type="checkbox" prop:checked=move || on.get() on:change=move |event| set(event_target_checked(&event)) />
@@ -135,8 +175,15 @@ pub fn select(
     .into_any()
 }
 
-pub fn file_button(label: &'static str, folder: bool, take: Box<dyn Fn(&web_sys::Event)>) -> AnyView {
-    let input = leptos::html::input().r#type("file").multiple(true).attr("webkitdirectory", folder);
+pub fn file_button(
+    label: &'static str,
+    folder: bool,
+    take: Box<dyn Fn(&web_sys::Event)>,
+) -> AnyView {
+    let input = leptos::html::input()
+        .r#type("file")
+        .multiple(true)
+        .attr("webkitdirectory", folder);
     view! { <label class="file">{input.on(leptos::ev::change, move |event| take(&event))}<span>{label}</span></label> }
         .into_any()
 }
@@ -146,7 +193,15 @@ pub fn copy_button(state: State, label: &'static str, make: Box<dyn Fn() -> Stri
     let (browser, outcome) = (state.browser(), RwSignal::new(None));
     let copy = move || {
         let text = make();
-        spawn(async move { outcome.set(Some(browser.wait(state.host().copy(&text)).await.map(drop).ok_or(text))) });
+        spawn(async move {
+            outcome.set(Some(
+                browser
+                    .wait(state.host().copy(&text))
+                    .await
+                    .map(drop)
+                    .ok_or(text),
+            ))
+        });
     };
     let said = move || match outcome.get() {
         None => nothing(),
@@ -157,7 +212,9 @@ pub fn copy_button(state: State, label: &'static str, make: Box<dyn Fn() -> Stri
 }
 
 pub fn csv_button(state: State, name: &'static str, make: Box<dyn Fn() -> Table>) -> AnyView {
-    button("", "Export CSV", move || state.host().save(&format!("{name}.csv"), &make().csv()))
+    button("", "Export CSV", move || {
+        state.host().save(&format!("{name}.csv"), &make().csv())
+    })
 }
 
 pub fn head_cell(name: String) -> AnyView {
@@ -166,7 +223,10 @@ pub fn head_cell(name: String) -> AnyView {
 
 /// A table that scrolls by itself where it is too wide, also by keyboard.
 pub fn scrolling(class: &'static str, title: String, head: Views, rows: Vec<Views>) -> AnyView {
-    let rows: Vec<_> = rows.into_iter().map(|cells| view! { <tr>{cells}</tr> }).collect();
+    let rows: Vec<_> = rows
+        .into_iter()
+        .map(|cells| view! { <tr>{cells}</tr> })
+        .collect();
     view! {
         <div class="scroll" tabindex="0" role="group" aria-label=title>
             <table class=class><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>
@@ -182,12 +242,22 @@ pub fn cell(device: Option<String>, content: Views) -> AnyView {
 pub fn table(table: &Table) -> AnyView {
     let mut rows = table.filled();
     let head = rows.remove(0);
-    let field = |(field, name): (String, &String)| match crate::text::web_link(&field).filter(|_| name == "link") {
+    let field = |(field, name): (String, &String)| match crate::text::web_link(&field)
+        .filter(|_| name == "link")
+    {
         Some(url) => cell(None, vec![link("log".into(), url.into())]),
         None => cell(None, vec![field.into_any()]),
     };
-    let rows = rows.into_iter().map(|row| row.into_iter().zip(&head).map(field).collect()).collect();
+    let rows = rows
+        .into_iter()
+        .map(|row| row.into_iter().zip(&head).map(field).collect())
+        .collect();
     let title = table.title.clone();
-    let body = scrolling("list", title.clone(), head.iter().cloned().map(head_cell).collect(), rows);
+    let body = scrolling(
+        "list",
+        title.clone(),
+        head.iter().cloned().map(head_cell).collect(),
+        rows,
+    );
     group("stack", vec![view! { <h3>{title}</h3> }.into_any(), body])
 }

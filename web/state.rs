@@ -79,7 +79,9 @@ impl State {
     }
 
     pub fn api_url(self) -> String {
-        Some(self.api.get_untracked()).filter(|url| !url.trim().is_empty()).unwrap_or_else(|| DEFAULT_API.into())
+        Some(self.api.get_untracked())
+            .filter(|url| !url.trim().is_empty())
+            .unwrap_or_else(|| DEFAULT_API.into())
     }
 
     /// The repository that was named, or else the catalog's.
@@ -88,7 +90,10 @@ impl State {
             .filter(|name| !name.is_empty())
             .unwrap_or_else(|| self.catalog.get_untracked().repo.clone())
         {
-            none if none.is_empty() => Err(Error::new("No repository is named", "Fill it in as OWNER/NAME.")),
+            none if none.is_empty() => Err(Error::new(
+                "No repository is named",
+                "Fill it in as OWNER/NAME.",
+            )),
             name => Repo::parse(&name),
         }
     }

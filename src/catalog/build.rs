@@ -26,23 +26,43 @@ pub fn read_bundled(toml: &str) -> Option<Catalog> {
 
 fn read_with(toml: &str, check: fn(&Catalog, &mut Findings)) -> (Option<Catalog>, Vec<Finding>) {
     if toml.len() > MAX_BYTES {
-        return (None, vec![Finding::error(0..0, "The catalog is over the limit of 1 MiB", "Split it in two.")]);
+        return (
+            None,
+            vec![Finding::error(
+                0..0,
+                "The catalog is over the limit of 1 MiB",
+                "Split it in two.",
+            )],
+        );
     }
     let (table, errors) = DeTable::parse_recoverable(toml);
     let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
-    let mut findings = Findings { root: &root, all: Vec::new() };
+    let mut findings = Findings {
+        root: &root,
+        all: Vec::new(),
+    };
     for error in &errors {
         let cause = format!("This is not valid TOML: {}", error.message());
-        findings.all.push(Finding::error(error.span().unwrap_or(0..0), cause, "Correct the syntax here."));
+        findings.all.push(Finding::error(
+            error.span().unwrap_or(0..0),
+            cause,
+            "Correct the syntax here.",
+        ));
     }
     let catalog = errors.is_empty().then(|| assemble(&mut findings)).flatten();
-    catalog.iter().for_each(|catalog| check(catalog, &mut findings));
+    catalog
+        .iter()
+        .for_each(|catalog| check(catalog, &mut findings));
     let mut all = findings.all;
     let sound = !all.iter().any(|finding| finding.is_error);
     all.order_by_key(|finding| (!finding.is_error, finding.span.start));
     if let Some(cut) = all.get(MAX_FINDINGS) {
         let cause = format!("{} more problems follow", all.len() - MAX_FINDINGS);
-        all[MAX_FINDINGS] = Finding { cause, next: "Correct those above first.".into(), ..cut.clone() };
+        all[MAX_FINDINGS] = Finding {
+            cause,
+            next: "Correct those above first.".into(),
+            ..cut.clone()
+        };
         all.truncate(MAX_FINDINGS + 1);
     }
     (catalog.filter(|_| sound), all)
@@ -55,10 +75,18 @@ fn assemble(findings: &mut Findings) -> Option<Catalog> {
         Some(newer) if newer > VERSION => {
             // Its keys mean nothing to this release, so findings about them would mislead.
             findings.all.clear();
-            findings.error(&["version"], format!("This catalog has format version {newer}"), "Upgrade benchmatrix.");
+            findings.error(
+                &["version"],
+                format!("This catalog has format version {newer}"),
+                "Upgrade benchmatrix.",
+            );
             return None;
         }
-        _ => findings.error(&["version"], "The catalog states no known version", "Start it with `version = 1`."),
+        _ => findings.error(
+            &["version"],
+            "The catalog states no known version",
+            "Start it with `version = 1`.",
+        ),
     }
     let mut catalog = parts::catalog(&file);
     for (name, entry) in members(&file["devices"]) {
@@ -78,7 +106,11 @@ fn variants(name: &str, entry: &Value) -> Vec<Variant> {
     let mut all = Vec::new();
     for (name, entry) in members(&entry["variants"]) {
         let own = parts::variant("", name, entry);
-        let mut variant = Variant { name: own.name, aliases: own.aliases, ..device.clone() };
+        let mut variant = Variant {
+            name: own.name,
+            aliases: own.aliases,
+            ..device.clone()
+        };
         variant.traits.extend(own.traits);
         variant.args.extend(own.args);
         if !own.about.is_empty() {
@@ -92,7 +124,10 @@ fn variants(name: &str, entry: &Value) -> Vec<Variant> {
         }
         all.push(variant);
     }
-    let default = all.iter().position(|variant| variant.name == super::names::DEFAULT_VARIANT).unwrap_or(0);
+    let default = all
+        .iter()
+        .position(|variant| variant.name == super::names::DEFAULT_VARIANT)
+        .unwrap_or(0);
     match all.get_mut(default) {
         Some(variant) => variant.aliases.extend(device.aliases),
         None => all.push(device),
@@ -103,26 +138,45 @@ fn variants(name: &str, entry: &Value) -> Vec<Variant> {
 /// `cpu` with `sweep = { threads = [4, 8] }` gives `cpu_threads4` and `cpu_threads8`.
 fn configs(name: &str, entry: &Value, room: usize, findings: &mut Findings) -> Vec<Config> {
     let mut all = vec![parts::config(name, entry)];
-    let axes = || members(&entry["sweep"]).filter_map(|(key, values)| Some((key, values.as_array()?)));
-    if axes().fold(1usize, |size, (_, values)| size.saturating_mul(values.len().max(1))) > room {
+    let axes =
+        || members(&entry["sweep"]).filter_map(|(key, values)| Some((key, values.as_array()?)));
+    if axes().fold(1usize, |size, (_, values)| {
+        size.saturating_mul(values.len().max(1))
+    }) > room
+    {
         let cause = format!("With '{name}' the catalog is over the limit of {MAX_CONFIGS} configs");
         findings.error(&["configs", name], cause, "Sweep fewer values.");
         return Vec::new();
     }
     for (key, values) in axes() {
         if values.is_empty() {
-            findings.error(&["configs", name, "sweep", key], format!("'{key}' has no values"), "List at least one.");
+            findings.error(
+                &["configs", name, "sweep", key],
+                format!("'{key}' has no values"),
+                "List at least one.",
+            );
             continue;
         }
         let with = |config: &Config, value: &Value| {
             let mut config = config.clone();
             let word = text::plain(value);
-            let gap = if word.starts_with(|c: char| c.is_ascii_digit()) { "" } else { "_" };
-            config.name = format!("{}_{}", config.name, text::file_safe(&format!("{key}{gap}{word}")));
+            let gap = if word.starts_with(|c: char| c.is_ascii_digit()) {
+                ""
+            } else {
+                "_"
+            };
+            config.name = format!(
+                "{}_{}",
+                config.name,
+                text::file_safe(&format!("{key}{gap}{word}"))
+            );
             config.args.insert(key.clone(), value.clone());
             config
         };
-        all = all.iter().flat_map(|config| values.iter().map(move |value| with(config, value))).collect();
+        all = all
+            .iter()
+            .flat_map(|config| values.iter().map(move |value| with(config, value)))
+            .collect();
     }
     all
 }
@@ -142,8 +196,19 @@ fn fill_in(catalog: &mut Catalog) {
         or(&mut workflow.results, "results-{cell_id}*");
     }
     if catalog.matrix.is_empty() {
-        let keys = ["cell_id", "export_id", "model", "config", "device", "variant", "pool"];
-        let has_pools = catalog.variants.iter().any(|variant| !variant.pools.is_empty());
+        let keys = [
+            "cell_id",
+            "export_id",
+            "model",
+            "config",
+            "device",
+            "variant",
+            "pool",
+        ];
+        let has_pools = catalog
+            .variants
+            .iter()
+            .any(|variant| !variant.pools.is_empty());
         catalog.matrix = keys
             .iter()
             .filter(|&&key| key != "pool" || has_pools)
@@ -153,20 +218,41 @@ fn fill_in(catalog: &mut Catalog) {
     // Without a [platforms] table, the devices say which platforms there are.
     let implied = catalog.platforms.is_empty();
     for variant in &mut catalog.variants {
-        match catalog.platforms.keys().find(|name| name.eq_ignore_ascii_case(&variant.platform)) {
+        match catalog
+            .platforms
+            .keys()
+            .find(|name| name.eq_ignore_ascii_case(&variant.platform))
+        {
             Some(name) => variant.platform.clone_from(name),
-            None if implied => drop(catalog.platforms.insert(variant.platform.clone(), Default::default())),
+            None if implied => drop(
+                catalog
+                    .platforms
+                    .insert(variant.platform.clone(), Default::default()),
+            ),
             None => {}
         }
     }
-    let listed = catalog.families.iter().enumerate().flat_map(|(i, f)| f.models.iter().map(move |m| (m, Some(i))));
+    let listed = catalog
+        .families
+        .iter()
+        .enumerate()
+        .flat_map(|(i, f)| f.models.iter().map(move |m| (m, Some(i))));
     for (model, family) in listed {
-        catalog.models.entry(model.to_ascii_lowercase()).or_insert_with(|| (model.clone(), family));
+        catalog
+            .models
+            .entry(model.to_ascii_lowercase())
+            .or_insert_with(|| (model.clone(), family));
     }
-    let in_suites = catalog.suites.values().flat_map(|s| s.models.iter().chain(s.models_on.values().flatten()));
+    let in_suites = catalog
+        .suites
+        .values()
+        .flat_map(|s| s.models.iter().chain(s.models_on.values().flatten()));
     for model in in_suites {
         if catalog.accepts_name(model) {
-            catalog.models.entry(model.to_ascii_lowercase()).or_insert_with(|| (model.clone(), None));
+            catalog
+                .models
+                .entry(model.to_ascii_lowercase())
+                .or_insert_with(|| (model.clone(), None));
         }
     }
 }

@@ -16,11 +16,20 @@ pub struct Finding {
 
 impl Finding {
     pub fn error(span: Range<usize>, cause: impl Into<String>, next: impl Into<String>) -> Self {
-        Self { is_error: true, span, cause: cause.into(), next: next.into() }
+        Self {
+            is_error: true,
+            span,
+            cause: cause.into(),
+            next: next.into(),
+        }
     }
 
     pub fn line(&self, toml: &str) -> usize {
-        1 + toml.bytes().take(self.span.start).filter(|&byte| byte == b'\n').count()
+        1 + toml
+            .bytes()
+            .take(self.span.start)
+            .filter(|&byte| byte == b'\n')
+            .count()
     }
 
     pub fn one_line(&self, toml: &str) -> String {
@@ -40,7 +49,10 @@ impl Findings<'_> {
     }
 
     pub fn warning(&mut self, path: &[&str], cause: impl Into<String>, next: impl Into<String>) {
-        self.all.push(Finding { is_error: false, ..Finding::error(self.span(path), cause, next) });
+        self.all.push(Finding {
+            is_error: false,
+            ..Finding::error(self.span(path), cause, next)
+        });
     }
 
     /// The deepest part of the path that the text has. In an array, a step is a string in it or a position.

@@ -32,7 +32,10 @@ pub const FILE_NAME: &str = "benchmatrix.toml";
 /// The catalogs that are compiled in. The first is the default.
 pub const BUNDLED: [(&str, &str); 2] = [
     ("executorch", include_str!("../../catalogs/executorch.toml")),
-    ("executorch-cuda", include_str!("../../catalogs/executorch-cuda.toml")),
+    (
+        "executorch-cuda",
+        include_str!("../../catalogs/executorch-cuda.toml"),
+    ),
 ];
 
 /// A validated catalog of models, configs, devices and the rules between them.
@@ -179,8 +182,15 @@ impl Catalog {
     pub fn parse(toml: &str) -> Result<Self> {
         let (catalog, findings) = Self::check(toml);
         catalog.ok_or_else(|| {
-            let lines: Vec<_> = findings.iter().filter(|f| f.is_error).map(|f| f.one_line(toml)).collect();
-            Error::new(lines.join("\n"), "Correct the catalog; `benchmatrix check` shows each problem in its place.")
+            let lines: Vec<_> = findings
+                .iter()
+                .filter(|f| f.is_error)
+                .map(|f| f.one_line(toml))
+                .collect();
+            Error::new(
+                lines.join("\n"),
+                "Correct the catalog; `benchmatrix check` shows each problem in its place.",
+            )
         })
     }
 
@@ -189,9 +199,14 @@ impl Catalog {
     /// # Errors
     /// There is none of that name.
     pub fn bundled(name: &str) -> Result<Self> {
-        bundled_text(name).and_then(build::read_bundled).ok_or_else(|| {
-            Error::new(format!("There is no bundled catalog '{name}'"), text::suggest(name, BUNDLED.map(|b| b.0)))
-        })
+        bundled_text(name)
+            .and_then(build::read_bundled)
+            .ok_or_else(|| {
+                Error::new(
+                    format!("There is no bundled catalog '{name}'"),
+                    text::suggest(name, BUNDLED.map(|b| b.0)),
+                )
+            })
     }
 
     /// Every error and warning in the text, and the catalog if none is an error.
@@ -201,17 +216,26 @@ impl Catalog {
 
     /// The workflow that runs a platform's cells.
     pub(crate) fn workflow_for(&self, platform: &str) -> Option<&Workflow> {
-        self.workflows.values().find(|workflow| workflow.covers(platform))
+        self.workflows
+            .values()
+            .find(|workflow| workflow.covers(platform))
     }
 }
 
 pub fn bundled_text(name: &str) -> Option<&'static str> {
-    BUNDLED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|found| found.1)
+    BUNDLED
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(name))
+        .map(|found| found.1)
 }
 
 /// `device+variant`, or the device alone where it has no variants.
 pub fn device_label(device: &str, variant: &str) -> String {
-    if variant.is_empty() { device.into() } else { format!("{device}+{variant}") }
+    if variant.is_empty() {
+        device.into()
+    } else {
+        format!("{device}+{variant}")
+    }
 }
 
 /// Whether a rule's glob, which may be left out, covers a name.
@@ -221,11 +245,17 @@ pub fn covers(pattern: &str, name: &str) -> bool {
 
 impl Better {
     pub fn name(self) -> &'static str {
-        if self == Self::Higher { "higher" } else { "lower" }
+        if self == Self::Higher {
+            "higher"
+        } else {
+            "lower"
+        }
     }
 
     pub fn parse(name: &str) -> Option<Self> {
-        [Self::Lower, Self::Higher].into_iter().find(|better| better.name() == name)
+        [Self::Lower, Self::Higher]
+            .into_iter()
+            .find(|better| better.name() == name)
     }
 }
 
@@ -238,7 +268,10 @@ impl Variant {
     pub fn is_covered_by(&self, pattern: &str) -> bool {
         covers(pattern, &self.device)
             || covers(pattern, &self.label())
-            || self.aliases.iter().any(|alias| alias.eq_ignore_ascii_case(pattern))
+            || self
+                .aliases
+                .iter()
+                .any(|alias| alias.eq_ignore_ascii_case(pattern))
     }
 }
 
@@ -248,7 +281,10 @@ impl Config {
     }
 
     pub fn delegate(&self) -> &str {
-        self.args.get("delegate").and_then(Value::as_str).unwrap_or_default()
+        self.args
+            .get("delegate")
+            .and_then(Value::as_str)
+            .unwrap_or_default()
     }
 }
 
@@ -263,11 +299,18 @@ impl Family {
 
 impl Workflow {
     pub fn covers(&self, platform: &str) -> bool {
-        self.platforms.is_empty() || self.platforms.iter().any(|own| own.eq_ignore_ascii_case(platform))
+        self.platforms.is_empty()
+            || self
+                .platforms
+                .iter()
+                .any(|own| own.eq_ignore_ascii_case(platform))
     }
 
     /// The name of the input that carries a part of the request, such as `{models}`.
     pub fn input_for(&self, placeholder: &str) -> Option<&str> {
-        self.inputs.iter().find(|(_, value)| *value == placeholder).map(|(name, _)| name.as_str())
+        self.inputs
+            .iter()
+            .find(|(_, value)| *value == placeholder)
+            .map(|(name, _)| name.as_str())
     }
 }

@@ -21,15 +21,23 @@ const OPERATORS: [(&str, Test); 7] = [
 
 /// The key, test and bound of a need such as `memory_gb >= 8`.
 pub fn comparison(need: &str) -> Option<(&str, Test, &str)> {
-    OPERATORS
-        .iter()
-        .find_map(|(sign, test)| need.split_once(sign).map(|(key, bound)| (key.trim(), *test, bound.trim())))
+    OPERATORS.iter().find_map(|(sign, test)| {
+        need.split_once(sign)
+            .map(|(key, bound)| (key.trim(), *test, bound.trim()))
+    })
 }
 
 pub fn meets(variant: &Variant, need: &str) -> bool {
     match comparison(need) {
-        Some((key, test, bound)) => variant.args.get(key).and_then(|value| order(value, bound)).is_some_and(test),
-        None => variant.traits.iter().any(|own| own.eq_ignore_ascii_case(need)),
+        Some((key, test, bound)) => variant
+            .args
+            .get(key)
+            .and_then(|value| order(value, bound))
+            .is_some_and(test),
+        None => variant
+            .traits
+            .iter()
+            .any(|own| own.eq_ignore_ascii_case(need)),
     }
 }
 
@@ -46,7 +54,10 @@ pub fn order(value: &Value, bound: &str) -> Option<Ordering> {
 }
 
 fn version(text: &str) -> Option<Vec<u64>> {
-    let mut numbers: Vec<u64> = text.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let mut numbers: Vec<u64> = text
+        .split('.')
+        .map(|part| part.parse().ok())
+        .collect::<Option<_>>()?;
     while numbers.last() == Some(&0) {
         numbers.pop();
     }

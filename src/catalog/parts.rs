@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::{
-    Args, Baseline, Better, Catalog, Config, Disabled, Family, MetricRule, Planner, Platform, Suite, Variant, Workflow,
+    Args, Baseline, Better, Catalog, Config, Disabled, Family, MetricRule, Planner, Platform,
+    Suite, Variant, Workflow,
 };
 use crate::text::plain;
 
@@ -21,7 +22,11 @@ fn args(table: &Value) -> Args {
 }
 
 fn each<T>(list: &Value, part: fn(&Value) -> T) -> Vec<T> {
-    list.as_array().map_or(&[][..], Vec::as_slice).iter().map(part).collect()
+    list.as_array()
+        .map_or(&[][..], Vec::as_slice)
+        .iter()
+        .map(part)
+        .collect()
 }
 
 pub fn members(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -29,7 +34,9 @@ pub fn members(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
 }
 
 fn named<T>(table: &Value, part: fn(&Value) -> T) -> IndexMap<String, T> {
-    members(table).map(|(name, value)| (name.clone(), part(value))).collect()
+    members(table)
+        .map(|(name, value)| (name.clone(), part(value)))
+        .collect()
 }
 
 /// All but the devices and configs, which are unfolded.
@@ -44,7 +51,9 @@ pub fn catalog(file: &Value) -> Catalog {
         model_path: text(file, "model_path"),
         params: args(&file["params"]),
         matrix: args(&file["matrix"]),
-        platforms: named(&file["platforms"], |table| Platform { default_devices: texts(&table["default_devices"]) }),
+        platforms: named(&file["platforms"], |table| Platform {
+            default_devices: texts(&table["default_devices"]),
+        }),
         workflows: named(&file["workflows"], workflow),
         families: each(&file["families"], family),
         disabled: each(&file["disabled"], disabled),
@@ -87,7 +96,11 @@ fn workflow(table: &Value) -> Workflow {
     Workflow {
         file: text(table, "file"),
         platforms: texts(&table["platforms"]),
-        planner: if table["planner"] == "script" { Planner::Script } else { Planner::Benchmatrix },
+        planner: if table["planner"] == "script" {
+            Planner::Script
+        } else {
+            Planner::Benchmatrix
+        },
         cancels_running: table["cancels_running"] == true,
         inputs: named(&table["inputs"], plain),
         export_job: text(table, "export_job"),
@@ -129,7 +142,10 @@ fn suite(table: &Value) -> Suite {
 }
 
 fn metric(table: &Value) -> MetricRule {
-    MetricRule { better: Better::parse(&text(table, "better")), tolerance: table["tolerance"].as_f64() }
+    MetricRule {
+        better: Better::parse(&text(table, "better")),
+        tolerance: table["tolerance"].as_f64(),
+    }
 }
 
 fn baseline(table: &Value) -> Baseline {

@@ -25,31 +25,45 @@ pub enum Shape {
 
 impl Shape {
     /// The value as JSON, less every part that doesn't fit. Each such part adds a finding.
-    pub fn keep(&self, key: &str, node: &Spanned<DeValue>, findings: &mut Vec<Finding>) -> Option<Value> {
+    pub fn keep(
+        &self,
+        key: &str,
+        node: &Spanned<DeValue>,
+        findings: &mut Vec<Finding>,
+    ) -> Option<Value> {
         let kept = match (self, node.get_ref()) {
             (Self::Text | Self::Any, DeValue::String(text)) => Some(json!(text)),
             (Self::Texts, DeValue::String(text)) => Some(json!([text])),
             (Self::Flag | Self::Any, DeValue::Boolean(flag)) => Some(json!(flag)),
             (Self::Whole | Self::Any, DeValue::Integer(whole)) => {
-                i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(Value::from)
+                i64::from_str_radix(whole.as_str(), whole.radix())
+                    .ok()
+                    .map(Value::from)
             }
             (Self::Any, DeValue::Float(number)) => text::number(number.as_str()).map(Value::from),
             (Self::Share, DeValue::Float(number)) => text::share(number.as_str()).map(Value::from),
             (Self::Share, DeValue::String(share)) => text::share(share).map(Value::from),
-            (Self::OneOf(choices), DeValue::String(text)) => {
-                choices.iter().find(|choice| choice.eq_ignore_ascii_case(text)).map(|choice| json!(choice))
-            }
+            (Self::OneOf(choices), DeValue::String(text)) => choices
+                .iter()
+                .find(|choice| choice.eq_ignore_ascii_case(text))
+                .map(|choice| json!(choice)),
             (Self::Texts | Self::List(_) | Self::Any, DeValue::Array(items)) => {
                 let item = self.item();
                 // A misfit among tables leaves an empty one, so that positions in later findings stay right.
                 let gap = || matches!(item, Self::Table(_)).then(|| json!({}));
-                Some(items.iter().filter_map(|node| item.keep(key, node, findings).or_else(gap)).collect())
+                Some(
+                    items
+                        .iter()
+                        .filter_map(|node| item.keep(key, node, findings).or_else(gap))
+                        .collect(),
+                )
             }
             (Self::Named(_) | Self::Table(_) | Self::Any, DeValue::Table(table)) => {
                 let mut kept = Args::new();
                 for (name, node) in table {
-                    if let Some(value) =
-                        self.member(name, findings).and_then(|s| s.keep(name.get_ref(), node, findings))
+                    if let Some(value) = self
+                        .member(name, findings)
+                        .and_then(|s| s.keep(name.get_ref(), node, findings))
                     {
                         kept.insert(name.get_ref().to_string(), value);
                     }
@@ -60,7 +74,11 @@ impl Shape {
         };
         if kept.is_none() {
             let cause = format!("'{key}' can't take this {}", node.get_ref().type_str());
-            findings.push(Finding::error(node.span(), cause, format!("Write {}.", self.wanted(key))));
+            findings.push(Finding::error(
+                node.span(),
+                cause,
+                format!("Write {}.", self.wanted(key)),
+            ));
         }
         kept
     }
@@ -73,13 +91,23 @@ impl Shape {
         }
     }
 
-    fn member(&self, name: &Spanned<std::borrow::Cow<str>>, findings: &mut Vec<Finding>) -> Option<&Self> {
-        let Self::Table(fields) = self else { return Some(self.item()) };
+    fn member(
+        &self,
+        name: &Spanned<std::borrow::Cow<str>>,
+        findings: &mut Vec<Finding>,
+    ) -> Option<&Self> {
+        let Self::Table(fields) = self else {
+            return Some(self.item());
+        };
         let key = name.get_ref();
         let field = fields.iter().find(|field| field.0 == key);
         if field.is_none() {
             let next = text::suggest(key, fields.iter().map(|field| field.0));
-            findings.push(Finding::error(name.span(), format!("Unknown key '{key}'"), next));
+            findings.push(Finding::error(
+                name.span(),
+                format!("Unknown key '{key}'"),
+                next,
+            ));
         }
         field.map(|field| &field.1)
     }

@@ -4,7 +4,11 @@ use super::*;
 use crate::testing::{SMALL, mutations, seeded};
 
 fn problems(toml: &str) -> Vec<String> {
-    Catalog::check(toml).1.iter().map(|finding| finding.one_line(toml)).collect()
+    Catalog::check(toml)
+        .1
+        .iter()
+        .map(|finding| finding.one_line(toml))
+        .collect()
 }
 
 #[test]
@@ -39,7 +43,8 @@ fn a_later_version_asks_for_an_upgrade_and_nothing_else() {
 fn the_bundled_catalogs_warn_only_of_the_pool_that_is_listed_twice() {
     let [phones, cuda] = BUNDLED.map(|(_, toml)| problems(toml));
     assert!(
-        phones.len() == 1 && phones[0].contains("'samsung_galaxy_s24+ultra_private' is listed twice"),
+        phones.len() == 1
+            && phones[0].contains("'samsung_galaxy_s24+ultra_private' is listed twice"),
         "{phones:?}"
     );
     assert_eq!(cuda, [""; 0]);
@@ -48,13 +53,18 @@ fn the_bundled_catalogs_warn_only_of_the_pool_that_is_listed_twice() {
 #[test]
 fn a_byte_order_mark_and_crlf_change_nothing() {
     let saved = format!("\u{feff}{}", BUNDLED[0].1.replace('\n', "\r\n"));
-    assert_eq!(Catalog::parse(&saved), Ok(Catalog::bundled("ExecuTorch").unwrap()));
+    assert_eq!(
+        Catalog::parse(&saved),
+        Ok(Catalog::bundled("ExecuTorch").unwrap())
+    );
 }
 
 #[test]
 fn a_sweep_is_one_config_for_each_combination() {
-    let catalog =
-        Catalog::parse(&format!("{SMALL}[configs.cpu]\nsweep = {{ threads = [4, 8], kv = ['f16'] }}")).unwrap();
+    let catalog = Catalog::parse(&format!(
+        "{SMALL}[configs.cpu]\nsweep = {{ threads = [4, 8], kv = ['f16'] }}"
+    ))
+    .unwrap();
     let swept = catalog.configs_named("CPU");
     assert_eq!(
         swept.iter().map(|config| &*config.name).collect::<Vec<_>>(),
@@ -67,7 +77,10 @@ fn a_sweep_is_one_config_for_each_combination() {
 fn sizes_past_the_limits_are_refused() {
     let axes: Vec<_> = (0..40).map(|n| format!("a{n} = [1, 2, 3, 4]")).collect();
     assert!(
-        problems(&format!("{SMALL}[configs.c]\nsweep = {{ {} }}", axes.join(", ")))[0]
+        problems(&format!(
+            "{SMALL}[configs.c]\nsweep = {{ {} }}",
+            axes.join(", ")
+        ))[0]
             .contains("limit of 1000 configs")
     );
     assert!(problems(&"#".repeat(2 << 20))[0].contains("limit of 1 MiB"));
@@ -77,16 +90,46 @@ fn sizes_past_the_limits_are_refused() {
 #[test]
 fn needs_compare_numbers_and_versions() {
     let args = serde_json::from_str(r#"{"gb": 7.5, "os": "17.10", "chip": "A17"}"#).unwrap();
-    let variant = Variant { args, ..Variant::default() };
-    let needs = ["gb > 7.25", "os >= 17.9", "os == 17.10.0", "chip = a17", "gb >= 8", "os < 17.2", "absent < 1"];
-    assert_eq!(needs.map(|need| meets(&variant, need)), [true, true, true, true, false, false, false]);
+    let variant = Variant {
+        args,
+        ..Variant::default()
+    };
+    let needs = [
+        "gb > 7.25",
+        "os >= 17.9",
+        "os == 17.10.0",
+        "chip = a17",
+        "gb >= 8",
+        "os < 17.2",
+        "absent < 1",
+    ];
+    assert_eq!(
+        needs.map(|need| meets(&variant, need)),
+        [true, true, true, true, false, false, false]
+    );
 }
 
 #[test]
 fn model_names_have_the_catalogs_forms() {
     let catalog = Catalog::parse(SMALL).unwrap();
-    let names = ["a/b.c", "a/b:Q4_K_M", "a.b/c", "a/b..c", "a/", "-a/b", "a/b/c", "a/b$(c)", "a/b:"];
-    assert_eq!(names.into_iter().filter(|name| catalog.accepts_name(name)).collect::<Vec<_>>(), names[..2]);
+    let names = [
+        "a/b.c",
+        "a/b:Q4_K_M",
+        "a.b/c",
+        "a/b..c",
+        "a/",
+        "-a/b",
+        "a/b/c",
+        "a/b$(c)",
+        "a/b:",
+    ];
+    assert_eq!(
+        names
+            .into_iter()
+            .filter(|name| catalog.accepts_name(name))
+            .collect::<Vec<_>>(),
+        names[..2]
+    );
 }
 
 proptest! {

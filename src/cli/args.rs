@@ -13,13 +13,23 @@ use crate::text;
 
 /// A variable that is set to something.
 pub fn env(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+    std::env::var(name)
+        .ok()
+        .filter(|value| !value.trim().is_empty())
 }
 
 /// What a program prints, if it is there and succeeds.
 fn ask(program: &str, args: &[&str]) -> Option<String> {
-    let output = Command::new(program).args(args).stdin(Stdio::null()).stderr(Stdio::null()).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    let output = Command::new(program)
+        .args(args)
+        .stdin(Stdio::null())
+        .stderr(Stdio::null())
+        .output()
+        .ok()?;
+    output
+        .status
+        .success()
+        .then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
 pub fn tolerance(typed: &str) -> Result<f64, &'static str> {
@@ -35,7 +45,9 @@ pub struct CatalogArg {
 
 impl CatalogArg {
     pub fn named(&self) -> Option<&str> {
-        self.catalog.as_deref().filter(|name| !name.trim().is_empty())
+        self.catalog
+            .as_deref()
+            .filter(|name| !name.trim().is_empty())
     }
 
     /// The catalog's name and text.
@@ -60,12 +72,15 @@ impl CatalogArg {
 
     pub fn load(&self) -> Result<Catalog> {
         let (name, toml) = self.source()?;
-        Catalog::bundled(&name).or_else(|_| Catalog::parse(&toml).map_err(|error| error.about(name)))
+        Catalog::bundled(&name)
+            .or_else(|_| Catalog::parse(&toml).map_err(|error| error.about(name)))
     }
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Request (lists take commas, semicolons, spaces or lines, in any letter case)")]
+#[command(
+    next_help_heading = "Request (lists take commas, semicolons, spaces or lines, in any letter case)"
+)]
 pub struct RequestArgs {
     /// Names, globs, hub ids or Hugging Face links
     #[arg(long, value_name = "LIST")]
@@ -74,7 +89,12 @@ pub struct RequestArgs {
     #[arg(long, value_name = "LIST")]
     devices: Vec<String>,
     /// Only these configs, in this order
-    #[arg(long, visible_alias = "benchmark-configs", alias = "benchmark_configs", value_name = "LIST")]
+    #[arg(
+        long,
+        visible_alias = "benchmark-configs",
+        alias = "benchmark_configs",
+        value_name = "LIST"
+    )]
     configs: Vec<String>,
     /// Platforms [default: those of the devices]
     #[arg(long, visible_alias = "platform", value_name = "LIST")]
@@ -119,10 +139,23 @@ pub struct RequestArgs {
 
 impl RequestArgs {
     pub fn request(&self) -> Result<Request> {
-        let Self { skip_unsupported, include_disabled, strict, .. } = *self;
-        let mut request = Request { skip_unsupported, include_disabled, strict, ..Request::default() };
-        let switched: Vec<String> =
-            [("android", self.android), ("ios", self.ios)].iter().filter(|s| s.1).map(|s| s.0.into()).collect();
+        let Self {
+            skip_unsupported,
+            include_disabled,
+            strict,
+            ..
+        } = *self;
+        let mut request = Request {
+            skip_unsupported,
+            include_disabled,
+            strict,
+            ..Request::default()
+        };
+        let switched: Vec<String> = [("android", self.android), ("ios", self.ios)]
+            .iter()
+            .filter(|s| s.1)
+            .map(|s| s.0.into())
+            .collect();
         let values: [(&str, &[String]); 12] = [
             ("models", &self.models),
             ("devices", &self.devices),
@@ -137,7 +170,10 @@ impl RequestArgs {
             ("against", self.against.as_slice()),
             ("repeat", self.repeat.as_slice()),
         ];
-        for (key, value) in values.iter().flat_map(|(key, values)| values.iter().map(move |value| (key, value))) {
+        for (key, value) in values
+            .iter()
+            .flat_map(|(key, values)| values.iter().map(move |value| (key, value)))
+        {
             request.add(key, value)?;
         }
         Ok(request)
@@ -158,12 +194,26 @@ impl RepoArg {
 
     /// A bundled catalog's repository is someone else's, so in a workflow the workflow's own comes first.
     pub fn repo(&self, catalog: &Catalog) -> Result<Repo> {
-        let (stated, running) = (Some(catalog.repo.clone()).filter(|repo| !repo.is_empty()), env("GITHUB_REPOSITORY"));
-        let is_bundled = catalog::bundled_text(&catalog.name).is_some() && !catalog.notice.is_empty();
-        let usual = if is_bundled { running.or(stated) } else { stated.or(running) };
-        let found = self.named().or(usual).or_else(|| ask("git", &["remote", "get-url", "origin"]));
+        let (stated, running) = (
+            Some(catalog.repo.clone()).filter(|repo| !repo.is_empty()),
+            env("GITHUB_REPOSITORY"),
+        );
+        let is_bundled =
+            catalog::bundled_text(&catalog.name).is_some() && !catalog.notice.is_empty();
+        let usual = if is_bundled {
+            running.or(stated)
+        } else {
+            stated.or(running)
+        };
+        let found = self
+            .named()
+            .or(usual)
+            .or_else(|| ask("git", &["remote", "get-url", "origin"]));
         Repo::parse(&found.ok_or_else(|| {
-            Error::new("No repository is named", "Pass --repo OWNER/NAME, or set `repo` in the catalog.")
+            Error::new(
+                "No repository is named",
+                "Pass --repo OWNER/NAME, or set `repo` in the catalog.",
+            )
         })?)
     }
 
@@ -174,14 +224,20 @@ impl RepoArg {
     }
 
     /// The run, and the catalog that knows its workflow unless one is named.
-    pub async fn read(&self, run: &str, catalog: &CatalogArg) -> Result<(Client<Http>, Run, Catalog)> {
+    pub async fn read(
+        &self,
+        run: &str,
+        catalog: &CatalogArg,
+    ) -> Result<(Client<Http>, Run, Catalog)> {
         let at_hand = catalog.load()?;
         let (client, id) = self.open(run, &at_hand)?;
         let run = client.run(id).await?;
         let catalog = if catalog.named().is_some() {
             at_hand
         } else {
-            crate::run::catalog_of_run(&client, &run, &at_hand).await.unwrap_or(at_hand)
+            crate::run::catalog_of_run(&client, &run, &at_hand)
+                .await
+                .unwrap_or(at_hand)
         };
         Ok((client, run, catalog))
     }
@@ -191,7 +247,19 @@ pub fn connect(repo: Repo) -> Result<Client<Http>> {
     let api = env("GITHUB_API_URL").unwrap_or_else(|| DEFAULT_API.into());
     // `gh` holds a token for each host, and only this host's may be sent here.
     let site = site_of(&api);
-    let from_gh = || ask("gh", &["auth", "token", "--hostname", site.split_once("://")?.1]);
-    let token = env("GITHUB_TOKEN").or_else(|| env("GH_TOKEN")).or_else(from_gh);
-    Client::new(Http::new(), &api, repo, Token::new(&token.unwrap_or_default())?)
+    let from_gh = || {
+        ask(
+            "gh",
+            &["auth", "token", "--hostname", site.split_once("://")?.1],
+        )
+    };
+    let token = env("GITHUB_TOKEN")
+        .or_else(|| env("GH_TOKEN"))
+        .or_else(from_gh);
+    Client::new(
+        Http::new(),
+        &api,
+        repo,
+        Token::new(&token.unwrap_or_default())?,
+    )
 }

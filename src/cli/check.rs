@@ -16,7 +16,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
-    let (name, toml) = args.file.as_deref().map_or_else(|| catalog.source(), CatalogArg::find)?;
+    let (name, toml) = args
+        .file
+        .as_deref()
+        .map_or_else(|| catalog.source(), CatalogArg::find)?;
     let (checked, findings) = Catalog::check(&toml);
     for finding in &findings {
         // Only the first line of a long table is shown.
@@ -25,10 +28,18 @@ pub fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
             .find(['\r', '\n'])
             .map_or(toml.len(), |length| start + length)
             .min(toml.ceil_char_boundary(finding.span.end));
-        let snippet =
-            Snippet::source(&toml).path(&name).annotation(AnnotationKind::Primary.span(start..end.max(start)));
-        let level = if finding.is_error { Level::ERROR } else { Level::WARNING };
-        let report = [level.primary_title(&finding.cause).element(snippet).element(Level::HELP.message(&finding.next))];
+        let snippet = Snippet::source(&toml)
+            .path(&name)
+            .annotation(AnnotationKind::Primary.span(start..end.max(start)));
+        let level = if finding.is_error {
+            Level::ERROR
+        } else {
+            Level::WARNING
+        };
+        let report = [level
+            .primary_title(&finding.cause)
+            .element(snippet)
+            .element(Level::HELP.message(&finding.next))];
         output::say(&(Renderer::plain().render(&report) + "\n"));
     }
     let errors = findings.iter().filter(|finding| finding.is_error).count();
@@ -42,5 +53,8 @@ pub fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
         (catalog.configs.len(), "config"),
         (catalog.variants.len(), "device"),
     ];
-    output::print(&format!("{name} is valid: {}; {warnings}\n", sizes.map(|(n, noun)| count(n, noun)).join(", ")))
+    output::print(&format!(
+        "{name} is valid: {}; {warnings}\n",
+        sizes.map(|(n, noun)| count(n, noun)).join(", ")
+    ))
 }

@@ -65,28 +65,69 @@ pub async fn run(args: &Args, mut catalog: Catalog) -> Result<Exit> {
         paths => Some(side(args, paths, &mut catalog).await?),
     };
     let mut history = side(args, &args.history, &mut catalog).await?;
-    verdict::choose_runs(base.as_mut(), &mut head, &mut history, args.branch.as_deref());
-    let comparison =
-        verdict::compare(base.as_ref(), &head, &history, Rules { catalog: &catalog, tolerance: args.tolerance });
+    verdict::choose_runs(
+        base.as_mut(),
+        &mut head,
+        &mut history,
+        args.branch.as_deref(),
+    );
+    let comparison = verdict::compare(
+        base.as_ref(),
+        &head,
+        &history,
+        Rules {
+            catalog: &catalog,
+            tolerance: args.tolerance,
+        },
+    );
     if comparison.series.is_empty() {
-        return Err(files::no_results(&[&args.base[..], &args.head].concat(), &comparison.notes));
+        return Err(files::no_results(
+            &[&args.base[..], &args.head].concat(),
+            &comparison.notes,
+        ));
     }
-    let settings = args.plan.as_deref().map(files::plan).transpose()?.unwrap_or_default().request;
+    let settings = args
+        .plan
+        .as_deref()
+        .map(files::plan)
+        .transpose()?
+        .unwrap_or_default()
+        .request;
     let document = || {
-        let command = base.as_ref().and_then(|base| rerun_command(&catalog, &comparison, [base, &head], &settings));
-        render::Document { command, ..render::comparison(&comparison) }
+        let command = base
+            .as_ref()
+            .and_then(|base| rerun_command(&catalog, &comparison, [base, &head], &settings));
+        render::Document {
+            command,
+            ..render::comparison(&comparison)
+        }
     };
-    args.format.show(&comparison, document, || render::comparison_csv(&comparison), args.all)?;
+    args.format.show(
+        &comparison,
+        document,
+        || render::comparison_csv(&comparison),
+        args.all,
+    )?;
     if let Some(number) = args.comment {
-        let of_link = args.head.iter().find_map(|path| RunRef::parse(path.to_str()?).ok()?.repo);
+        let of_link = args
+            .head
+            .iter()
+            .find_map(|path| RunRef::parse(path.to_str()?).ok()?.repo);
         let client = connect(of_link.map_or_else(|| args.repo.repo(&catalog), Ok)?)?;
-        client.keep_comment(number, MARKER, &document().markdown(COMMENT_LIMIT)).await?;
+        client
+            .keep_comment(number, MARKER, &document().markdown(COMMENT_LIMIT))
+            .await?;
     }
-    let is_met = comparison
-        .counts
-        .iter()
-        .any(|(verdict, _)| args.fail_on.iter().any(|name| name.eq_ignore_ascii_case(verdict.label())));
-    Ok(if is_met { Exit::ConditionMet } else { Exit::Done })
+    let is_met = comparison.counts.iter().any(|(verdict, _)| {
+        args.fail_on
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case(verdict.label()))
+    });
+    Ok(if is_met {
+        Exit::ConditionMet
+    } else {
+        Exit::Done
+    })
 }
 
 /// A name that is no file but reads as a run is one.

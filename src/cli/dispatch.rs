@@ -55,11 +55,21 @@ pub async fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
     if args.dry_run {
         return dry_run(args, &catalog, &preview(args, &catalog, &request)?);
     }
-    if text::items(&request.models).chain(text::items(&request.suite)).next().is_none() {
+    if text::items(&request.models)
+        .chain(text::items(&request.suite))
+        .next()
+        .is_none()
+    {
         preview(args, &catalog, &request)?;
     }
     let (client, mut warnings) = (connect(args.repo.repo(&catalog)?)?, Vec::new());
-    let target = run::target(&client, args.branch.as_deref().unwrap_or_default(), args.pr, &mut warnings).await?;
+    let target = run::target(
+        &client,
+        args.branch.as_deref().unwrap_or_default(),
+        args.pr,
+        &mut warnings,
+    )
+    .await?;
     if catalog_arg.named().is_none() {
         let has_local = Path::new(FILE_NAME).exists();
         match run::repository_catalog(&client, &target.branch, &mut warnings).await? {
@@ -71,29 +81,52 @@ pub async fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
                 catalog = theirs;
             }
             Some(theirs) => catalog = theirs,
-            None if has_local => {
-                warnings.push(format!("No {FILE_NAME} could be read on '{}', so the local one is used", target.branch))
-            }
+            None if has_local => warnings.push(format!(
+                "No {FILE_NAME} could be read on '{}', so the local one is used",
+                target.branch
+            )),
             None => {}
         }
     }
     if !request.against.is_empty() {
         request.against = run::pin_base(&client, &request.against, &mut warnings).await?;
     }
-    warnings.drain(..).for_each(|warning| output::warn(&warning));
+    warnings
+        .drain(..)
+        .for_each(|warning| output::warn(&warning));
     let plan = preview(args, &catalog, &request)?;
-    let nonce = format!("{:08x}", text::stable_hash(&[&now().to_string(), &std::process::id().to_string()]) >> 32);
-    let launches =
-        run::prepare(&client, (&catalog, &plan), &target, args.workflow.as_deref(), &nonce, &mut warnings).await;
+    let nonce = format!(
+        "{:08x}",
+        text::stable_hash(&[&now().to_string(), &std::process::id().to_string()]) >> 32
+    );
+    let launches = run::prepare(
+        &client,
+        (&catalog, &plan),
+        &target,
+        args.workflow.as_deref(),
+        &nonce,
+        &mut warnings,
+    )
+    .await;
     warnings.iter().for_each(|warning| output::warn(warning));
     let launches = launches?;
     launches
         .iter()
         .filter_map(|launch| launch.dispatch.caveat())
         .for_each(|caveat| output::say(&format!("note: {caveat}")));
-    confirm(&launches.iter().flat_map(|launch| launch.dangers(&client)).collect::<Vec<_>>(), args.force)?;
+    confirm(
+        &launches
+            .iter()
+            .flat_map(|launch| launch.dangers(&client))
+            .collect::<Vec<_>>(),
+        args.force,
+    )?;
     let started = send(&client, &launches).await?;
-    if args.watch { follow(&client, &catalog, &launches, &started).await } else { Ok(Exit::Done) }
+    if args.watch {
+        follow(&client, &catalog, &launches, &started).await
+    } else {
+        Ok(Exit::Done)
+    }
 }
 
 fn preview(args: &Args, catalog: &Catalog, request: &Request) -> Result<Plan> {
@@ -102,10 +135,14 @@ fn preview(args: &Args, catalog: &Catalog, request: &Request) -> Result<Plan> {
     plan.notes.retain(|note| note.level != Level::Error);
     output::notes(&plan.notes);
     refusal.map_or(Ok(()), Err)?;
-    let names_a_place =
-        [&request.os, &request.devices, &request.suite].iter().any(|list| text::items(list).next().is_some());
+    let names_a_place = [&request.os, &request.devices, &request.suite]
+        .iter()
+        .any(|list| text::items(list).next().is_some());
     if !names_a_place && run::by_workflow(catalog, &plan, None)?.len() > 1 {
-        let platforms = text::some_of(catalog.platforms.keys().map(|name| format!("--os {name}")), usize::MAX);
+        let platforms = text::some_of(
+            catalog.platforms.keys().map(|name| format!("--os {name}")),
+            usize::MAX,
+        );
         return Err(Error::new(
             "The request names no platform, and would start a workflow for each",
             format!("Name devices, or any of: {platforms}."),
@@ -114,7 +151,14 @@ fn preview(args: &Args, catalog: &Catalog, request: &Request) -> Result<Plan> {
     let mut document = render::plan(&plan, false);
     if !args.history.is_empty() {
         let history = files::dataset(catalog, &args.history)?;
-        document.lines.extend(smallest_change_in(&plan, &history, Rules { catalog, tolerance: None }));
+        document.lines.extend(smallest_change_in(
+            &plan,
+            &history,
+            Rules {
+                catalog,
+                tolerance: None,
+            },
+        ));
     }
     output::say(&document.text(true).replace("(--explain", "(plan --explain"));
     Ok(plan)
@@ -122,10 +166,17 @@ fn preview(args: &Args, catalog: &Catalog, request: &Request) -> Result<Plan> {
 
 fn dry_run(args: &Args, catalog: &Catalog, plan: &Plan) -> Result<Exit> {
     let repo = args.repo.repo(catalog)?;
-    let branch =
-        args.branch.clone().unwrap_or_else(|| format!("<the branch of pull request {}>", args.pr.unwrap_or_default()));
+    let branch = args.branch.clone().unwrap_or_else(|| {
+        format!(
+            "<the branch of pull request {}>",
+            args.pr.unwrap_or_default()
+        )
+    });
     let dispatches = run::dispatches(catalog, plan, args.workflow.as_deref())?;
-    dispatches.iter().filter_map(run::Dispatch::caveat).for_each(|caveat| output::say(&format!("note: {caveat}")));
+    dispatches
+        .iter()
+        .filter_map(run::Dispatch::caveat)
+        .for_each(|caveat| output::say(&format!("note: {caveat}")));
     let shown = |d: &run::Dispatch| json!({ "repo": repo.to_string(), "workflow": d.workflow.file, "ref": branch, "inputs": d.inputs });
     output::say("Dry run: nothing is sent. This would be:");
     output::json(&dispatches.iter().map(shown).collect::<Vec<_>>())
@@ -137,13 +188,23 @@ fn confirm(dangers: &[String], force: bool) -> Result<()> {
         return Ok(());
     }
     if !std::io::stdin().is_terminal() {
-        return Err(Error::new(dangers.join("\n"), "Wait for it, or pass --force to start anyway."));
+        return Err(Error::new(
+            dangers.join("\n"),
+            "Wait for it, or pass --force to start anyway.",
+        ));
     }
     output::say(&format!("{}\nStart anyway? [y/N]", dangers.join("\n")));
-    let answer = std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+    let answer = std::io::stdin()
+        .lines()
+        .next()
+        .and_then(Result::ok)
+        .unwrap_or_default();
     match answer.trim().to_lowercase().as_str() {
         "y" | "yes" => Ok(()),
-        _ => Err(Error::new("Nothing was started", "Try again once that run has ended.")),
+        _ => Err(Error::new(
+            "Nothing was started",
+            "Try again once that run has ended.",
+        )),
     }
 }
 
@@ -164,21 +225,41 @@ async fn send(client: &Client<Http>, launches: &[Launch]) -> Result<Vec<Started>
     Ok(all)
 }
 
-async fn follow(client: &Client<Http>, catalog: &Catalog, launches: &[Launch], started: &[Started]) -> Result<Exit> {
+async fn follow(
+    client: &Client<Http>,
+    catalog: &Catalog,
+    launches: &[Launch],
+    started: &[Started],
+) -> Result<Exit> {
     let found = || {
         launches
             .iter()
             .zip(started)
-            .filter_map(|(launch, started)| Some((&launch.dispatch.request, started.run?, &started.link)))
+            .filter_map(|(launch, started)| {
+                Some((&launch.dispatch.request, started.run?, &started.link))
+            })
     };
-    watch::on_interrupt(found().map(|(request, _, link)| watch::command(link, Some(request))).collect());
+    watch::on_interrupt(
+        found()
+            .map(|(request, _, link)| watch::command(link, Some(request)))
+            .collect(),
+    );
     let mut exit = Exit::Done;
     for (request, id, _) in found() {
-        exit =
-            exit.max(watch::follow(client, catalog, Some(&Plan::draft(catalog, request)), Follower::new(id, 1)).await?);
+        exit = exit.max(
+            watch::follow(
+                client,
+                catalog,
+                Some(&Plan::draft(catalog, request)),
+                Follower::new(id, 1),
+            )
+            .await?,
+        );
     }
     if found().count() < started.len() {
-        output::warn("A run that wasn't found can't be followed. Pass its link to `benchmatrix watch`");
+        output::warn(
+            "A run that wasn't found can't be followed. Pass its link to `benchmatrix watch`",
+        );
     }
     Ok(exit)
 }

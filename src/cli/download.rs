@@ -10,7 +10,9 @@ use crate::render::log_safe;
 use crate::results::archive;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  benchmatrix download 123 --repo me/models --output-dir results")]
+#[command(
+    after_help = "Example:\n  benchmatrix download 123 --repo me/models --output-dir results"
+)]
 pub struct Args {
     /// The run's id or link
     run: String,
@@ -23,11 +25,20 @@ pub struct Args {
 
 pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let (client, run, catalog) = args.repo.read(&args.run, catalog).await?;
-    let root = args.output_dir.clone().unwrap_or_else(|| format!("run-{}", run.id).into());
+    let root = args
+        .output_dir
+        .clone()
+        .unwrap_or_else(|| format!("run-{}", run.id).into());
     let mut errors = Vec::new();
     for artifact in crate::run::result_artifacts(&client, &catalog, &run).await? {
-        match crate::run::download(&client, &artifact).await.and_then(|bytes| unpack(&root, &artifact.name, &bytes)) {
-            Ok(folder) => drop(output::print(&log_safe(&format!("{}\n", folder.display())))?),
+        match crate::run::download(&client, &artifact)
+            .await
+            .and_then(|bytes| unpack(&root, &artifact.name, &bytes))
+        {
+            Ok(folder) => drop(output::print(&log_safe(&format!(
+                "{}\n",
+                folder.display()
+            )))?),
             Err(error) => errors.push(error),
         }
     }
@@ -37,14 +48,20 @@ pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
 /// An artifact that was uploaded as a single file is no zip.
 fn unpack(root: &Path, name: &str, bytes: &[u8]) -> Result<PathBuf> {
     if !archive::stays_inside(name) || name.contains('/') {
-        return Err(Error::new(format!("'{name}' can't be a folder's name"), "Check the step that uploads it."));
+        return Err(Error::new(
+            format!("'{name}' can't be a folder's name"),
+            "Check the step that uploads it.",
+        ));
     }
     let folder = root.join(name);
     let mut write = |name: &str, content: &mut dyn BufRead| {
-        files::write_with(&folder.join(name), |file| std::io::copy(content, file).map(drop))
+        files::write_with(&folder.join(name), |file| {
+            std::io::copy(content, file).map(drop)
+        })
     };
     match archive::is_zip(bytes) {
-        true => archive::each_file(Cursor::new(bytes), &|_| true, &mut write).map_err(|error| error.about(name))?,
+        true => archive::each_file(Cursor::new(bytes), &|_| true, &mut write)
+            .map_err(|error| error.about(name))?,
         false if crate::results::is_result_name(name) => write(name, &mut &*bytes)?,
         false => write(&format!("{name}.json"), &mut &*bytes)?,
     }

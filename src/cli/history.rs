@@ -43,10 +43,30 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     let branches = crate::text::some_of(dataset.branches(), 12);
     dataset.keep_branch(args.branch.as_deref());
     if dataset.runs.is_empty() {
-        return Err(crate::Error::new("No run is of that branch", format!("Choose from: {branches}.")));
+        return Err(crate::Error::new(
+            "No run is of that branch",
+            format!("Choose from: {branches}."),
+        ));
     }
-    let history = verdict::history(&dataset, Rules { catalog, tolerance: args.tolerance }, args.runs.into());
-    args.format.show(&history, || render::history(&history), || render::history_csv(&history), args.all)?;
-    let is_met = args.fail_on.is_some() && history.series.iter().any(|trend| trend.silent.is_some());
-    Ok(if is_met { Exit::ConditionMet } else { Exit::Done })
+    let history = verdict::history(
+        &dataset,
+        Rules {
+            catalog,
+            tolerance: args.tolerance,
+        },
+        args.runs.into(),
+    );
+    args.format.show(
+        &history,
+        || render::history(&history),
+        || render::history_csv(&history),
+        args.all,
+    )?;
+    let is_met =
+        args.fail_on.is_some() && history.series.iter().any(|trend| trend.silent.is_some());
+    Ok(if is_met {
+        Exit::ConditionMet
+    } else {
+        Exit::Done
+    })
 }

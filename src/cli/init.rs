@@ -27,19 +27,41 @@ pub fn run(args: &Args) -> Result<Exit> {
     let from = args.from.as_deref().map(CatalogArg::find).transpose()?;
     let from = from
         .as_ref()
-        .map(|(name, toml)| Catalog::parse(toml).map(|catalog| (catalog, toml.as_str())).map_err(|e| e.about(name)))
+        .map(|(name, toml)| {
+            Catalog::parse(toml)
+                .map(|catalog| (catalog, toml.as_str()))
+                .map_err(|e| e.about(name))
+        })
         .transpose()?;
-    let starter = starter::starter(from.as_ref().map(|(catalog, toml)| (catalog, *toml)), args.source.as_deref())?;
-    let present: Vec<_> =
-        starter.files.iter().map(|file| file.0).filter(|path| Path::new(path).symlink_metadata().is_ok()).collect();
+    let starter = starter::starter(
+        from.as_ref().map(|(catalog, toml)| (catalog, *toml)),
+        args.source.as_deref(),
+    )?;
+    let present: Vec<_> = starter
+        .files
+        .iter()
+        .map(|file| file.0)
+        .filter(|path| Path::new(path).symlink_metadata().is_ok())
+        .collect();
     if !present.is_empty() {
-        let cause = format!("Nothing was written, since these exist: {}", present.join(", "));
-        return Err(Error::new(cause, "Move them away, or run init in an empty folder and take what you need."));
+        let cause = format!(
+            "Nothing was written, since these exist: {}",
+            present.join(", ")
+        );
+        return Err(Error::new(
+            cause,
+            "Move them away, or run init in an empty folder and take what you need.",
+        ));
     }
     for (path, text) in &starter.files {
         files::write(Path::new(path), text)?;
         output::print(&format!("Wrote {path}\n"))?;
     }
-    let steps: String = starter.next_steps.iter().zip(1..).map(|(step, n)| format!("  {n}. {step}\n")).collect();
+    let steps: String = starter
+        .next_steps
+        .iter()
+        .zip(1..)
+        .map(|(step, n)| format!("  {n}. {step}\n"))
+        .collect();
     output::print(&format!("\nNext:\n{steps}"))
 }

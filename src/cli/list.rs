@@ -18,9 +18,23 @@ pub struct Args {
 pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     let table = render::listing(catalog, args.what);
     let object = |row: &Vec<String>| {
-        table.head.iter().zip(row).map(|(key, value)| (key.to_string(), value.as_str().into())).collect::<Members>()
+        table
+            .head
+            .iter()
+            .zip(row)
+            .map(|(key, value)| (key.to_string(), value.as_str().into()))
+            .collect::<Members>()
     };
     let title = format!("{:?} in the catalog {}", args.what, catalog.name);
-    let document = || Document { title, tables: vec![table.clone()], ..Document::default() };
-    args.format.show(&table.rows.iter().map(object).collect::<Vec<_>>(), document, || table.clone(), true)
+    let document = || Document {
+        title,
+        tables: vec![table.clone()],
+        ..Document::default()
+    };
+    args.format.show(
+        &table.rows.iter().map(object).collect::<Vec<_>>(),
+        document,
+        || table.clone(),
+        true,
+    )
 }

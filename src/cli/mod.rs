@@ -102,7 +102,9 @@ enum Command {
     /// Write a starter catalog, and a workflow that runs as it stands
     Init(init::Args),
     /// Print the JSON Schema of a catalog, for editors
-    #[command(after_help = "Example:\n  benchmatrix schema > .github/benchmatrix/catalog.schema.json")]
+    #[command(
+        after_help = "Example:\n  benchmatrix schema > .github/benchmatrix/catalog.schema.json"
+    )]
     Schema,
     /// Print completions for a shell
     #[command(after_help = "Example:\n  source <(benchmatrix completions bash)")]

@@ -45,10 +45,14 @@ impl Format {
 /// A reader that has closed the pipe, as `head` does, has all that it wants.
 pub fn print(text: &str) -> Result<Exit> {
     let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::new(format!("The output can't be written ({error})"), "Check where it goes."))
-        }
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::new(
+            format!("The output can't be written ({error})"),
+            "Check where it goes.",
+        )),
         _ => Ok(Exit::Done),
     }
 }
@@ -67,7 +71,10 @@ pub fn warn(text: &str) {
 }
 
 pub fn error(error: &Error) {
-    say(&format!("error: {}", error.to_string().trim_end().replace('\n', "\n  ")));
+    say(&format!(
+        "error: {}",
+        error.to_string().trim_end().replace('\n', "\n  ")
+    ));
 }
 
 pub fn notes(notes: &[Note]) {
@@ -82,13 +89,23 @@ pub fn notes(notes: &[Note]) {
 
 /// Appends to the file that the runner names in a variable. False where there is none, or it can't be written.
 fn append(variable: &str, text: &str) -> bool {
-    let open = |path| std::fs::OpenOptions::new().append(true).create(true).open(path).ok();
-    env(variable).and_then(open).is_some_and(|mut file| file.write_all(text.as_bytes()).is_ok())
+    let open = |path| {
+        std::fs::OpenOptions::new()
+            .append(true)
+            .create(true)
+            .open(path)
+            .ok()
+    };
+    env(variable)
+        .and_then(open)
+        .is_some_and(|mut file| file.write_all(text.as_bytes()).is_ok())
 }
 
 pub fn summarize(document: &Document) {
-    if !append("GITHUB_STEP_SUMMARY", &(document.markdown(SUMMARY_LIMIT) + "\n"))
-        && env("GITHUB_STEP_SUMMARY").is_some()
+    if !append(
+        "GITHUB_STEP_SUMMARY",
+        &(document.markdown(SUMMARY_LIMIT) + "\n"),
+    ) && env("GITHUB_STEP_SUMMARY").is_some()
     {
         warn("The step summary can't be written");
     }
@@ -96,10 +113,21 @@ pub fn summarize(document: &Document) {
 
 /// Sets a step's outputs, whose values are each one line.
 pub fn set_outputs(outputs: &[(&str, String)]) -> Result<Exit> {
-    if append("GITHUB_OUTPUT", &outputs.iter().map(|(name, value)| format!("{name}={value}\n")).collect::<String>()) {
+    if append(
+        "GITHUB_OUTPUT",
+        &outputs
+            .iter()
+            .map(|(name, value)| format!("{name}={value}\n"))
+            .collect::<String>(),
+    ) {
         return Ok(Exit::Done);
     }
-    print(&outputs.iter().map(|(name, value)| render::workflow::set_output(name, value)).collect::<String>())
+    print(
+        &outputs
+            .iter()
+            .map(|(name, value)| render::workflow::set_output(name, value))
+            .collect::<String>(),
+    )
 }
 
 pub fn in_actions() -> bool {

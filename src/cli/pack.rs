@@ -24,7 +24,11 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
         return Err(files::no_results(&args.paths, &dataset.notes));
     }
     dataset.notes.iter().for_each(|note| output::warn(note));
-    output::say(&format!("Packed {} over {}", count(dataset.series.len(), "series"), count(dataset.runs.len(), "run")));
+    output::say(&format!(
+        "Packed {} over {}",
+        count(dataset.series.len(), "series"),
+        count(dataset.runs.len(), "run")
+    ));
     match &args.output {
         Some(path) => files::write(path, &dataset.bundle()).map(|()| Exit::Done),
         None => output::print(&dataset.bundle()),

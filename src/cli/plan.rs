@@ -25,7 +25,12 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// The commit of an A/B run's head
-    #[arg(long, env = "GITHUB_SHA", hide_env_values = true, value_name = "COMMIT")]
+    #[arg(
+        long,
+        env = "GITHUB_SHA",
+        hide_env_values = true,
+        value_name = "COMMIT"
+    )]
     head: Option<String>,
     #[command(flatten)]
     request: RequestArgs,
@@ -46,7 +51,11 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
         request.head = args.head.clone().unwrap_or_default();
     }
     let plan = Plan::draft(catalog, &request);
-    let format = args.format.unwrap_or(if output::in_actions() { Format::Github } else { Format::Table });
+    let format = args.format.unwrap_or(if output::in_actions() {
+        Format::Github
+    } else {
+        Format::Table
+    });
     let with_notes = |mut document: Document| {
         document.lines.extend(plan.notes.iter().map(Note::one_line));
         document
@@ -60,7 +69,10 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
             output::say(&render::exclusions(&plan).text());
         }
         if format == Format::Github {
-            output::summarize(&with_notes(Document { title: "The request was refused".into(), ..Document::default() }));
+            output::summarize(&with_notes(Document {
+                title: "The request was refused".into(),
+                ..Document::default()
+            }));
         }
         return Ok(Exit::Failed);
     }
@@ -71,12 +83,14 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
         Format::Table => output::print(&render::plan(&plan, args.explain).text(true)),
         Format::Json => output::json(&plan),
         Format::Matrix => output::print(&(render::json(&plan.matrix(), false) + "\n")),
-        Format::Markdown => output::print(&with_notes(render::plan(&plan, args.explain)).markdown(SUMMARY_LIMIT)),
+        Format::Markdown => {
+            output::print(&with_notes(render::plan(&plan, args.explain)).markdown(SUMMARY_LIMIT))
+        }
         Format::Github => {
             output::print(&render::plan(&plan, args.explain).text(true))?;
             output::summarize(&with_notes(render::plan(&plan, true)));
-            let [cells, exports] =
-                [plan.matrix(), include(plan.export_rows())].map(|matrix| render::json(&matrix, false));
+            let [cells, exports] = [plan.matrix(), include(plan.export_rows())]
+                .map(|matrix| render::json(&matrix, false));
             output::set_outputs(&[("benchmark_configs", cells), ("exports", exports)])
         }
     }

@@ -33,18 +33,36 @@ pub struct Args {
 pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     let cell = files::cell(catalog, &args.cell)?;
     let variables = prepare::variables(catalog, &cell, &args.set)?;
-    let mut written =
-        vec![("config_file", config_path(catalog, &cell, &args.output_dir)?, render::json(&cell.row, false) + "\n")];
+    let mut written = vec![(
+        "config_file",
+        config_path(catalog, &cell, &args.output_dir)?,
+        render::json(&cell.row, false) + "\n",
+    )];
     if let Some(template) = &args.template {
-        let spec = prepare::render(&template.to_string_lossy(), &files::text(template)?, &variables)?;
-        let is_jinja =
-            template.extension().is_some_and(|extension| ["j2", "jinja", "jinja2"].iter().any(|own| extension == *own));
-        let path = args
-            .output_dir
-            .join(if is_jinja { template.file_stem() } else { template.file_name() }.unwrap_or_default());
+        let spec = prepare::render(
+            &template.to_string_lossy(),
+            &files::text(template)?,
+            &variables,
+        )?;
+        let is_jinja = template.extension().is_some_and(|extension| {
+            ["j2", "jinja", "jinja2"]
+                .iter()
+                .any(|own| extension == *own)
+        });
+        let path = args.output_dir.join(
+            if is_jinja {
+                template.file_stem()
+            } else {
+                template.file_name()
+            }
+            .unwrap_or_default(),
+        );
         if path.exists() && files::text(&path)? != spec {
             return Err(Error::new(
-                format!("{} is there already, and is not this cell's spec", path.display()),
+                format!(
+                    "{} is there already, and is not this cell's spec",
+                    path.display()
+                ),
                 "Give each cell its own --output-dir.",
             ));
         }
@@ -53,18 +71,32 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     let mut outputs: Vec<_> = ["cell_id", "benchmark_config_id", "model_path"]
         .map(|key| (key, variables.get(key).map(plain).unwrap_or_default()))
         .into();
-    outputs.extend(written.iter().map(|(key, path, _)| (*key, path.to_string_lossy().into_owned())));
-    if let Some((key, _)) = outputs.iter().find(|(_, value)| value.contains(char::is_control)) {
+    outputs.extend(
+        written
+            .iter()
+            .map(|(key, path, _)| (*key, path.to_string_lossy().into_owned())),
+    );
+    if let Some((key, _)) = outputs
+        .iter()
+        .find(|(_, value)| value.contains(char::is_control))
+    {
         return Err(Error::new(
             format!("The cell's {key} holds a line break or control character"),
             "Correct the cell.",
         ));
     }
-    written.iter().try_for_each(|(_, path, text)| files::write(path, text))?;
+    written
+        .iter()
+        .try_for_each(|(_, path, text)| files::write(path, text))?;
     if super::args::env("GITHUB_OUTPUT").is_some() {
         output::set_outputs(&outputs)?;
     }
-    output::json(&outputs.into_iter().map(|(key, value)| (key.into(), value.into())).collect::<Members>())
+    output::json(
+        &outputs
+            .into_iter()
+            .map(|(key, value)| (key.into(), value.into()))
+            .collect::<Members>(),
+    )
 }
 
 /// A config id names no device, and two models can have one id. Neither may cost the file that is there.
@@ -87,7 +119,10 @@ fn config_path(catalog: &Catalog, cell: &CellRef, folder: &Path) -> Result<PathB
             Ok(beside)
         }
         _ => Err(Error::new(
-            format!("{} is there already, and is another model's or config's", path.display()),
+            format!(
+                "{} is there already, and is another model's or config's",
+                path.display()
+            ),
             "Give each cell its own --output-dir.",
         )),
     }

@@ -9,7 +9,9 @@ use crate::plan::include;
 use crate::{render, results};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  benchmatrix ready --plan plan.json --built built --failures results/exports.json")]
+#[command(
+    after_help = "Example:\n  benchmatrix ready --plan plan.json --built built --failures results/exports.json"
+)]
 pub struct Args {
     /// The output of `plan --format json`
     #[arg(long, value_name = "FILE")]
@@ -24,9 +26,15 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     // Where every export failed, nothing made the folder.
-    let built = if args.built.exists() { files::under(&args.built)? } else { Vec::new() };
-    let built: Vec<String> =
-        built.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned())).collect();
+    let built = if args.built.exists() {
+        files::under(&args.built)?
+    } else {
+        Vec::new()
+    };
+    let built: Vec<String> = built
+        .iter()
+        .filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
+        .collect();
     let (rows, mut failures) = results::ready(&files::plan(&args.plan)?, &built);
     let stamp = StampArgs::default().stamp(None, None)?;
     for failure in &mut failures {

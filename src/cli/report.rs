@@ -57,7 +57,10 @@ impl Condition {
     fn is_met(self, report: &Report) -> bool {
         let has = |outcome| report.counts.contains_key(&outcome);
         match self {
-            Self::Any => report.counts.keys().any(|&outcome| outcome != Outcome::Measured),
+            Self::Any => report
+                .counts
+                .keys()
+                .any(|&outcome| outcome != Outcome::Measured),
             Self::Failed => has(Outcome::ExportFailed) || has(Outcome::DeviceFailed),
             Self::ExportFailed => has(Outcome::ExportFailed),
             Self::DeviceFailed => has(Outcome::DeviceFailed),
@@ -73,7 +76,12 @@ pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let plan = files::plan(&args.plan)?;
     let (mut sources, mut faults, mut evidence) = (Vec::new(), Faults::default(), Vec::new());
     let mut read = |path: &str, file: &mut dyn BufRead| {
-        results::read(file).map(|records| sources.push(Source { path: path.into(), records }))
+        results::read(file).map(|records| {
+            sources.push(Source {
+                path: path.into(),
+                records,
+            })
+        })
     };
     files::visit(&args.paths, &mut faults, &mut read)?;
     if let Some(run) = &args.run {
@@ -83,19 +91,42 @@ pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
             .iter()
             .map(|tile| tile.evidence(run.state()))
             .collect();
-        catalog.workflows = plan.workflows.iter().map(|workflow| (workflow.file.clone(), workflow.clone())).collect();
+        catalog.workflows = plan
+            .workflows
+            .iter()
+            .map(|workflow| (workflow.file.clone(), workflow.clone()))
+            .collect();
         if args.paths.is_empty() {
             let fetched = visit_results(&client, &catalog, &run, &mut faults, &mut read).await;
             faults.broken.extend(fetched.err());
         }
     }
     // A broken file costs only its own cell, which the report then shows as missing.
-    let notes: Vec<_> = faults.broken.drain(..).map(|error| format!("{}. {}", error.cause, error.next)).collect();
+    let notes: Vec<_> = faults
+        .broken
+        .drain(..)
+        .map(|error| format!("{}. {}", error.cause, error.next))
+        .collect();
     files::settle(faults)?;
     if matches!(args.format, Format::Json | Format::Csv) {
         notes.iter().for_each(|note| super::output::warn(note));
     }
     let report = Report::new(&plan, &sources, &evidence, notes);
-    args.format.show(&report, || render::report(&report), || render::report_csv(&report), true)?;
-    Ok(if args.fail_on.iter().any(|condition| condition.is_met(&report)) { Exit::ConditionMet } else { Exit::Done })
+    args.format.show(
+        &report,
+        || render::report(&report),
+        || render::report_csv(&report),
+        true,
+    )?;
+    Ok(
+        if args
+            .fail_on
+            .iter()
+            .any(|condition| condition.is_met(&report))
+        {
+            Exit::ConditionMet
+        } else {
+            Exit::Done
+        },
+    )
 }

@@ -20,8 +20,14 @@ pub struct Args {
 
 pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let (client, run, catalog) = args.repo.read(&args.run, catalog).await?;
-    let (attempt, link) = (crate::run::retry(&client, run.id).await?, client.run_link(&run));
-    output::say(&format!("Rerunning the failed jobs of run {} as attempt {attempt}", run.id));
+    let (attempt, link) = (
+        crate::run::retry(&client, run.id).await?,
+        client.run_link(&run),
+    );
+    output::say(&format!(
+        "Rerunning the failed jobs of run {} as attempt {attempt}",
+        run.id
+    ));
     output::print(&log_safe(&format!("{link}\n")))?;
     if !args.watch {
         return Ok(Exit::Done);

@@ -21,7 +21,9 @@ use crate::text::shell_word;
 const LIVE_LINES: usize = 20;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  benchmatrix watch https://github.com/me/models/actions/runs/123")]
+#[command(
+    after_help = "Example:\n  benchmatrix watch https://github.com/me/models/actions/runs/123"
+)]
 pub struct Args {
     /// The run's id or link
     run: String,
@@ -39,22 +41,35 @@ pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let (client, run, catalog) = args.repo.read(&args.run, catalog).await?;
     let mut plan = match &args.plan {
         Some(path) => Some(files::plan(path)?),
-        None => (request != Request::default()).then(|| crate::plan(&catalog, &request)).transpose()?,
+        None => (request != Request::default())
+            .then(|| crate::plan(&catalog, &request))
+            .transpose()?,
     };
-    plan.iter_mut().for_each(|plan| plan.keep_workflow(run.workflow_file()));
-    on_interrupt(vec![command(&client.run_link(&run), plan.as_ref().map(|plan| &plan.request))]);
+    plan.iter_mut()
+        .for_each(|plan| plan.keep_workflow(run.workflow_file()));
+    on_interrupt(vec![command(
+        &client.run_link(&run),
+        plan.as_ref().map(|plan| &plan.request),
+    )]);
     follow(&client, &catalog, plan.as_ref(), Follower::new(run.id, 0)).await
 }
 
 pub fn command(link: &str, request: Option<&Request>) -> String {
-    format!("benchmatrix watch {} {}", shell_word(link), request.map(Request::flags).unwrap_or_default())
-        .trim_end()
-        .into()
+    format!(
+        "benchmatrix watch {} {}",
+        shell_word(link),
+        request.map(Request::flags).unwrap_or_default()
+    )
+    .trim_end()
+    .into()
 }
 
 pub fn on_interrupt(commands: Vec<String>) {
     let leave = move || {
-        output::say(&format!("\nThe run goes on. To come back:\n  {}", commands.join("\n  ")));
+        output::say(&format!(
+            "\nThe run goes on. To come back:\n  {}",
+            commands.join("\n  ")
+        ));
         std::process::exit(Exit::Interrupted as i32)
     };
     // Without a handler Ctrl-C still leaves the run going; only the hint is lost.
@@ -68,8 +83,8 @@ pub async fn follow(
     mut follower: Follower,
 ) -> Result<Exit> {
     let live = std::io::stderr().is_terminal().then(|| {
-        let style =
-            ProgressStyle::with_template("{spinner} {msg}").unwrap_or_else(|_| ProgressStyle::default_spinner());
+        let style = ProgressStyle::with_template("{spinner} {msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_spinner());
         let bar = ProgressBar::new_spinner().with_style(style);
         bar.enable_steady_tick(std::time::Duration::from_millis(200));
         bar
@@ -79,35 +94,61 @@ pub async fn follow(
         let board = snapshot.board(catalog, plan);
         match &live {
             Some(bar) => bar.set_message(
-                render::board(&snapshot.run, &board).text(true).lines().take(LIVE_LINES).collect::<Vec<_>>().join("\n"),
+                render::board(&snapshot.run, &board)
+                    .text(true)
+                    .lines()
+                    .take(LIVE_LINES)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
             ),
             None => tell_changes(&snapshot.run, &board, &mut told),
         }
         last = Some((snapshot, board));
     }
     live.iter().for_each(ProgressBar::finish_and_clear);
-    let Some((snapshot, board)) = last else { return Ok(Exit::Failed) };
+    let Some((snapshot, board)) = last else {
+        return Ok(Exit::Failed);
+    };
     let mut document = render::board(&snapshot.run, &board);
     if !snapshot.passed() {
         document.command = Some((
             "To rerun what failed:".into(),
-            format!("benchmatrix retry {}", shell_word(&client.run_link(&snapshot.run))),
+            format!(
+                "benchmatrix retry {}",
+                shell_word(&client.run_link(&snapshot.run))
+            ),
         ));
     }
     output::print(&document.text(true))?;
-    Ok(if snapshot.passed() { Exit::Done } else { Exit::Failed })
+    Ok(if snapshot.passed() {
+        Exit::Done
+    } else {
+        Exit::Failed
+    })
 }
 
 /// One plain line for each cell or job whose state is new.
 fn tell_changes(run: &Run, board: &Board, told: &mut HashMap<String, String>) {
-    let cells = board
-        .tiles
+    let cells = board.tiles.iter().map(|t| {
+        (
+            format!("{} {} {}", t.model, t.config, t.device),
+            t.describe(run.state().is_done()),
+        )
+    });
+    let unplaced = board
+        .unplaced
         .iter()
-        .map(|t| (format!("{} {} {}", t.model, t.config, t.device), t.describe(run.state().is_done())));
-    let unplaced = board.unplaced.iter().map(|job| (format!("unplaced job {}", job.name), job.describe()));
-    let others = board.others.iter().map(|job| (format!("job {}", job.name), job.describe()));
-    let now: indexmap::IndexMap<_, _> =
-        [(format!("run {}", run.id), run.describe())].into_iter().chain(others).chain(cells).chain(unplaced).collect();
+        .map(|job| (format!("unplaced job {}", job.name), job.describe()));
+    let others = board
+        .others
+        .iter()
+        .map(|job| (format!("job {}", job.name), job.describe()));
+    let now: indexmap::IndexMap<_, _> = [(format!("run {}", run.id), run.describe())]
+        .into_iter()
+        .chain(others)
+        .chain(cells)
+        .chain(unplaced)
+        .collect();
     for (name, state) in now {
         if told.insert(name.clone(), state.clone()).as_ref() != Some(&state) {
             output::say(&format!("{name}: {state}"));

@@ -56,15 +56,25 @@ impl Tone {
 impl Grid {
     pub fn put(&mut self, row: [&str; 3], device: &str, square: Square) {
         let column = self.devices.insert_full(device.into()).0;
-        self.rows.entry(row.map(Into::into)).or_default().push((column, square));
+        self.rows
+            .entry(row.map(Into::into))
+            .or_default()
+            .push((column, square));
     }
 
     /// A row that is out everywhere for a plain reason, such as another family's config, is shown only with `all`.
     pub fn of_plan(catalog: &Catalog, plan: &Plan, all: bool) -> Self {
-        let mut grid = Self { devices: plan.request.devices.iter().cloned().collect(), ..Self::default() };
+        let mut grid = Self {
+            devices: plan.request.devices.iter().cloned().collect(),
+            ..Self::default()
+        };
         for cell in &plan.cells {
             let pool = render::pool(&cell.pool);
-            let detail = if pool.is_empty() { pool } else { format!("pool {pool}") };
+            let detail = if pool.is_empty() {
+                pool
+            } else {
+                format!("pool {pool}")
+            };
             let square = Square {
                 tone: Tone::Good,
                 label: "runs".into(),
@@ -72,27 +82,52 @@ impl Grid {
                 hint: text::plain(&cell.pool),
                 ..Square::default()
             };
-            grid.put([&cell.model, &cell.config, &args_of(catalog, &cell.config)], &cell.device_label(), square);
+            grid.put(
+                [&cell.model, &cell.config, &args_of(catalog, &cell.config)],
+                &cell.device_label(),
+                square,
+            );
         }
-        let mut shown: IndexSet<_> = plan.cells.iter().map(|cell| (&cell.model, &cell.config)).collect();
+        let mut shown: IndexSet<_> = plan
+            .cells
+            .iter()
+            .map(|cell| (&cell.model, &cell.config))
+            .collect();
         shown.extend(
-            plan.excluded.iter().filter(|out| all || out.reason.is_surprise()).map(|out| (&out.model, &out.config)),
+            plan.excluded
+                .iter()
+                .filter(|out| all || out.reason.is_surprise())
+                .map(|out| (&out.model, &out.config)),
         );
-        for out in plan.excluded.iter().filter(|out| shown.contains(&(&out.model, &out.config))) {
+        for out in plan
+            .excluded
+            .iter()
+            .filter(|out| shown.contains(&(&out.model, &out.config)))
+        {
             let square = Square {
-                tone: if out.reason.is_surprise() { Tone::Warn } else { Tone::Out },
+                tone: if out.reason.is_surprise() {
+                    Tone::Warn
+                } else {
+                    Tone::Out
+                },
                 label: out.reason.label().into(),
                 detail: out
                     .link
                     .iter()
-                    .fold(out.message.clone(), |message, link| message.replace(link, ""))
+                    .fold(out.message.clone(), |message, link| {
+                        message.replace(link, "")
+                    })
                     .trim_end_matches([':', ' '])
                     .into(),
                 hint: format!("Rule: {}", out.rule),
                 link: out.link.clone().map(|link| ("issue", link)),
                 series: None,
             };
-            grid.put([&out.model, &out.config, &args_of(catalog, &out.config)], &out.device, square);
+            grid.put(
+                [&out.model, &out.config, &args_of(catalog, &out.config)],
+                &out.device,
+                square,
+            );
         }
         let models: IndexSet<_> = plan.request.models.iter().collect();
         let mut rows: Vec<_> = grid.rows.into_iter().collect();
@@ -112,14 +147,29 @@ impl Grid {
                 None if run.state().is_done() => Tone::Warn,
                 None | Some(State::Queued) => Tone::Plain,
             };
-            let (label, link) = (tile.describe(run.state().is_done()), tile.link().map(|link| ("log", link.into())));
-            let square = Square { tone, label, link, ..Square::default() };
-            grid.put([&tile.model, &tile.config, &args_of(catalog, &tile.config)], &tile.device, square);
+            let (label, link) = (
+                tile.describe(run.state().is_done()),
+                tile.link().map(|link| ("log", link.into())),
+            );
+            let square = Square {
+                tone,
+                label,
+                link,
+                ..Square::default()
+            };
+            grid.put(
+                [&tile.model, &tile.config, &args_of(catalog, &tile.config)],
+                &tile.device,
+                square,
+            );
         }
         grid
     }
 }
 
 fn args_of(catalog: &Catalog, config: &str) -> String {
-    catalog.config(config).map(|config| text::settings(&config.args)).unwrap_or_default()
+    catalog
+        .config(config)
+        .map(|config| text::settings(&config.args))
+        .unwrap_or_default()
 }

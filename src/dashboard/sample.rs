@@ -15,17 +15,37 @@ const FIRST_NIGHT: i64 = 1_767_225_600;
 /// Sixty nights with one regression, one improvement, one failing cell and one that has gone silent.
 pub fn read(reader: &mut Reader) -> Result<()> {
     let catalog = Catalog::bundled(BUNDLED[0].0)?;
-    let devices: Vec<_> =
-        catalog.variants.iter().filter(|variant| variant.name == "public").map(|variant| variant.label()).collect();
-    let models =
-        catalog.suites.values().flat_map(|suite| suite.models_on.values().flatten()).take(3).cloned().collect();
-    let plan = Plan::draft(&catalog, &Request { models, devices: devices.clone(), ..Request::default() });
+    let devices: Vec<_> = catalog
+        .variants
+        .iter()
+        .filter(|variant| variant.name == "public")
+        .map(|variant| variant.label())
+        .collect();
+    let models = catalog
+        .suites
+        .values()
+        .flat_map(|suite| suite.models_on.values().flatten())
+        .take(3)
+        .cloned()
+        .collect();
+    let plan = Plan::draft(
+        &catalog,
+        &Request {
+            models,
+            devices: devices.clone(),
+            ..Request::default()
+        },
+    );
     for (index, cell) in plan.cells.iter().enumerate() {
-        let noise =
-            [0.02, 0.07, 0.012][devices.iter().position(|device| *device == cell.device_label()).unwrap_or(0) % 3];
+        let noise = [0.02, 0.07, 0.012][devices
+            .iter()
+            .position(|device| *device == cell.device_label())
+            .unwrap_or(0)
+            % 3];
         for night in 0..NIGHTS {
             let chance = |salt: &str, night: u64| {
-                (stable_hash(&[cell.id.as_str(), salt, &night.to_string()]) >> 11) as f64 / (1u64 << 53) as f64
+                (stable_hash(&[cell.id.as_str(), salt, &night.to_string()]) >> 11) as f64
+                    / (1u64 << 53) as f64
             };
             let step = match (index, night) {
                 (0, 46..) => 1.22,
@@ -33,11 +53,13 @@ pub fn read(reader: &mut Reader) -> Result<()> {
                 (9, 52..) => continue,
                 _ => 1.0,
             };
-            let wobble =
-                1.4 * (chance("a", night) + chance("b", night) - 1.0) - 0.7 * (1.0 - chance("slow", night)).ln();
+            let wobble = 1.4 * (chance("a", night) + chance("b", night) - 1.0)
+                - 0.7 * (1.0 - chance("slow", night)).ln();
             let value = (3.0 + 30.0 * chance("level", 0)) * step * (noise * wobble).exp();
             let record = match (index, night) {
-                (4, 31 | 58..) => Record::failure("sample", FailureKind::Device, "The model did not load"),
+                (4, 31 | 58..) => {
+                    Record::failure("sample", FailureKind::Device, "The model did not load")
+                }
                 _ => Record::new("sample", "", "", "avg_inference_latency(ms)", &[value])
                     .measured_in("ms", Better::Lower),
             };
@@ -49,7 +71,11 @@ pub fn read(reader: &mut Reader) -> Result<()> {
             };
             reader.add_record(
                 record,
-                &Origin { name: "sample".into(), cell: CellRef::from_row(&catalog, &cell.row), stamp: Some(stamp) },
+                &Origin {
+                    name: "sample".into(),
+                    cell: CellRef::from_row(&catalog, &cell.row),
+                    stamp: Some(stamp),
+                },
             )?;
         }
     }

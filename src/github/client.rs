@@ -48,7 +48,12 @@ impl From<Failure> for Error {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self { status: 0, message: String::new(), outcome_unknown: false, error }
+        Self {
+            status: 0,
+            message: String::new(),
+            outcome_unknown: false,
+            error,
+        }
     }
 }
 
@@ -56,11 +61,24 @@ impl<T: Transport> Client<T> {
     pub fn new(transport: T, api: &str, repo: Repo, token: Option<Token>) -> Result<Self> {
         let api = api.trim().trim_end_matches('/').to_owned();
         if origin(&api).is_none() || api.contains(['?', '#']) {
-            let next = "Write it like https://api.github.com or https://HOST/api/v3, without a user name.";
-            return Err(Error::new("The API URL is not a plain http or https address", next));
+            let next =
+                "Write it like https://api.github.com or https://HOST/api/v3, without a user name.";
+            return Err(Error::new(
+                "The API URL is not a plain http or https address",
+                next,
+            ));
         }
         let (by_etag, allowance, last_write) = Default::default();
-        Ok(Self { transport, repo, patience: Cell::new(120.0), api, token, by_etag, allowance, last_write })
+        Ok(Self {
+            transport,
+            repo,
+            patience: Cell::new(120.0),
+            api,
+            token,
+            by_etag,
+            allowance,
+            last_write,
+        })
     }
 
     pub fn allowance(&self) -> Option<Allowance> {
@@ -72,8 +90,14 @@ impl<T: Transport> Client<T> {
         format!("{}/{}{path}", site_of(&self.api), self.repo)
     }
 
-    pub(super) async fn get<R: DeserializeOwned>(&self, doing: &str, path: &str) -> Result<R, Failure> {
-        let reply = self.request(doing, "GET", &self.url(path), None, MAX_REPLY).await?;
+    pub(super) async fn get<R: DeserializeOwned>(
+        &self,
+        doing: &str,
+        path: &str,
+    ) -> Result<R, Failure> {
+        let reply = self
+            .request(doing, "GET", &self.url(path), None, MAX_REPLY)
+            .await?;
         typed(doing, self.json(doing, &reply)?)
     }
 
@@ -88,8 +112,13 @@ impl<T: Transport> Client<T> {
         for _ in 0..MAX_PAGES {
             let reply = self.request(doing, "GET", &url, None, MAX_REPLY).await?;
             let mut page = self.json(doing, &reply)?;
-            items.extend(typed::<Vec<R>>(doing, page.get_mut(key).map(Value::take).unwrap_or(page))?);
-            let Some(next) = reply.header("link").and_then(next_link) else { return Ok(items) };
+            items.extend(typed::<Vec<R>>(
+                doing,
+                page.get_mut(key).map(Value::take).unwrap_or(page),
+            )?);
+            let Some(next) = reply.header("link").and_then(next_link) else {
+                return Ok(items);
+            };
             url = join(&url, next);
         }
         Err(Error::new(
@@ -111,13 +140,29 @@ impl<T: Transport> Client<T> {
         if early > 0.0 {
             self.transport.sleep(early.min(WRITE_GAP)).await;
         }
-        let reply = self.request(doing, method, &self.url(path), body.map(Value::to_string), MAX_REPLY).await;
+        let reply = self
+            .request(
+                doing,
+                method,
+                &self.url(path),
+                body.map(Value::to_string),
+                MAX_REPLY,
+            )
+            .await;
         self.last_write.set(self.transport.now());
         Ok(self.json(doing, &reply?).unwrap_or_default())
     }
 
-    pub(super) async fn bytes(&self, doing: &str, path: &str, limit: u64) -> Result<Vec<u8>, Failure> {
-        Ok(self.request(doing, "GET", &self.url(path), None, limit).await?.body)
+    pub(super) async fn bytes(
+        &self,
+        doing: &str,
+        path: &str,
+        limit: u64,
+    ) -> Result<Vec<u8>, Failure> {
+        Ok(self
+            .request(doing, "GET", &self.url(path), None, limit)
+            .await?
+            .body)
     }
 
     fn url(&self, path: &str) -> String {
@@ -125,7 +170,9 @@ impl<T: Transport> Client<T> {
     }
 
     fn hide(&self, text: &str) -> String {
-        self.token.as_ref().map_or_else(|| text.into(), |token| token.hide_in(text))
+        self.token
+            .as_ref()
+            .map_or_else(|| text.into(), |token| token.hide_in(text))
     }
 
     fn json(&self, doing: &str, reply: &Reply) -> Result<Value, Failure> {
@@ -141,16 +188,35 @@ impl<T: Transport> Client<T> {
         body: Option<String>,
         limit: u64,
     ) -> Result<Reply, Failure> {
-        let mut call = Call { method, url: url.into(), headers: Vec::new(), body, limit };
+        let mut call = Call {
+            method,
+            url: url.into(),
+            headers: Vec::new(),
+            body,
+            limit,
+        };
         for _ in 0..=MAX_REDIRECTS {
             let is_home = origin(&call.url) == origin(&self.api);
-            let known = self.by_etag.borrow().get(&call.url).filter(|_| method == "GET").cloned();
-            call.headers = if is_home { self.headers(&call, known.as_ref()) } else { Vec::new() };
+            let known = self
+                .by_etag
+                .borrow()
+                .get(&call.url)
+                .filter(|_| method == "GET")
+                .cloned();
+            call.headers = if is_home {
+                self.headers(&call, known.as_ref())
+            } else {
+                Vec::new()
+            };
             let reply = self.persist(doing, &call).await?;
             match (reply.status, reply.header("location"), known) {
                 (304, _, Some(known)) => return Ok(known),
                 (200..300, ..) => {
-                    if is_home && method == "GET" && limit == MAX_REPLY && reply.header("etag").is_some() {
+                    if is_home
+                        && method == "GET"
+                        && limit == MAX_REPLY
+                        && reply.header("etag").is_some()
+                    {
                         self.by_etag.borrow_mut().insert(call.url, reply.clone());
                     }
                     return Ok(reply);
@@ -168,9 +234,20 @@ impl<T: Transport> Client<T> {
                 }
                 (status, ..) => {
                     let said = self.json(doing, &reply).unwrap_or_default();
-                    let message: String = said["message"].as_str().unwrap_or("no message").chars().take(500).collect();
-                    let error = explain::refusal(doing, &self.repo, status, &message, self.token.is_some());
-                    return Err(Failure { status, message, outcome_unknown: method != "GET" && status >= 500, error });
+                    let message: String = said["message"]
+                        .as_str()
+                        .unwrap_or("no message")
+                        .chars()
+                        .take(500)
+                        .collect();
+                    let error =
+                        explain::refusal(doing, &self.repo, status, &message, self.token.is_some());
+                    return Err(Failure {
+                        status,
+                        message,
+                        outcome_unknown: method != "GET" && status >= 500,
+                        error,
+                    });
                 }
             }
         }
@@ -183,9 +260,21 @@ impl<T: Transport> Client<T> {
 
     fn headers(&self, call: &Call, known: Option<&Reply>) -> Vec<(&'static str, String)> {
         let mut headers = vec![("Accept", "application/vnd.github+json".into())];
-        headers.extend(self.token.as_ref().map(|token| ("Authorization", token.header())));
-        headers.extend(call.body.as_ref().map(|_| ("Content-Type", "application/json".into())));
-        headers.extend(known.and_then(|reply| reply.header("etag")).map(|etag| ("If-None-Match", etag.into())));
+        headers.extend(
+            self.token
+                .as_ref()
+                .map(|token| ("Authorization", token.header())),
+        );
+        headers.extend(
+            call.body
+                .as_ref()
+                .map(|_| ("Content-Type", "application/json".into())),
+        );
+        headers.extend(
+            known
+                .and_then(|reply| reply.header("etag"))
+                .map(|etag| ("If-None-Match", etag.into())),
+        );
         headers
     }
 
@@ -201,7 +290,9 @@ impl<T: Transport> Client<T> {
                 Step::Done => return outcome.map_err(|fault| self.fault(doing, call, fault)),
                 Step::Again { after } => self.transport.sleep(after).await,
                 Step::RateLimited { wait } if wait <= self.patience.get() && tries < MAX_TRIES => {
-                    self.transport.tell(&format!("GitHub's rate limit is reached; waiting {wait:.0} s"));
+                    self.transport.tell(&format!(
+                        "GitHub's rate limit is reached; waiting {wait:.0} s"
+                    ));
                     self.transport.sleep(wait).await;
                 }
                 Step::RateLimited { wait } => {
@@ -211,7 +302,11 @@ impl<T: Transport> Client<T> {
                         ""
                     };
                     let next = format!("Try again in {} min.{hint}", (wait / 60.0).ceil());
-                    return Err(Error::new(format!("Could not {doing}: GitHub's rate limit is reached"), next).into());
+                    return Err(Error::new(
+                        format!("Could not {doing}: GitHub's rate limit is reached"),
+                        next,
+                    )
+                    .into());
                 }
             }
         }
@@ -221,14 +316,19 @@ impl<T: Transport> Client<T> {
         let host = origin(&call.url).unwrap_or_default();
         let outcome_unknown = call.method != "GET" && !matches!(fault, Fault::NotSent(_));
         let (why, next) = match fault {
-            Fault::NotSent(why) | Fault::Lost(why) => {
-                (format!("no answer from {host} ({why})"), "Check the network and the API URL.")
-            }
-            Fault::TooLarge => {
-                (format!("the reply is over the limit of {} MiB", call.limit >> 20), "Ask for something smaller.")
-            }
+            Fault::NotSent(why) | Fault::Lost(why) => (
+                format!("no answer from {host} ({why})"),
+                "Check the network and the API URL.",
+            ),
+            Fault::TooLarge => (
+                format!("the reply is over the limit of {} MiB", call.limit >> 20),
+                "Ask for something smaller.",
+            ),
         };
-        Failure { outcome_unknown, ..Error::new(self.hide(&format!("Could not {doing}: {why}")), next).into() }
+        Failure {
+            outcome_unknown,
+            ..Error::new(self.hide(&format!("Could not {doing}: {why}")), next).into()
+        }
     }
 }
 
@@ -238,5 +338,9 @@ fn typed<R: DeserializeOwned>(doing: &str, value: Value) -> Result<R, Failure> {
 }
 
 fn odd_reply(doing: &str, error: &serde_json::Error) -> Failure {
-    Error::new(format!("Could not {doing}: the reply is not what GitHub sends ({error})"), "Check the API URL.").into()
+    Error::new(
+        format!("Could not {doing}: the reply is not what GitHub sends ({error})"),
+        "Check the API URL.",
+    )
+    .into()
 }

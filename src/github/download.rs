@@ -11,11 +11,17 @@ const PATIENCE: f64 = 10.0;
 
 /// Errors name the host alone, since the rest of a signed link is a secret.
 pub async fn download(transport: &impl Transport, url: &str, limit: u64) -> Result<Vec<u8>> {
-    let mut call = Call { method: "GET", url: url.into(), headers: Vec::new(), body: None, limit };
+    let mut call = Call {
+        method: "GET",
+        url: url.into(),
+        headers: Vec::new(),
+        body: None,
+        limit,
+    };
     let (mut tries, mut redirects) = (0, 0);
     loop {
-        let host =
-            origin(&call.url).ok_or_else(|| Error::new("the address is no plain http or https link", "Check it."))?;
+        let host = origin(&call.url)
+            .ok_or_else(|| Error::new("the address is no plain http or https link", "Check it."))?;
         let outcome = transport.send(&call).await;
         tries += 1;
         let cause = match (retry::step(true, &outcome, tries, transport.now()), outcome) {
@@ -31,9 +37,16 @@ pub async fn download(transport: &impl Transport, url: &str, limit: u64) -> Resu
                 }
                 (status, _) => format!("{host} answered with {status}"),
             },
-            (_, Err(Fault::TooLarge)) => format!("the download is over the limit of {} MiB", limit >> 20),
-            (_, Err(Fault::NotSent(why) | Fault::Lost(why))) => format!("no answer from {host} ({why})"),
+            (_, Err(Fault::TooLarge)) => {
+                format!("the download is over the limit of {} MiB", limit >> 20)
+            }
+            (_, Err(Fault::NotSent(why) | Fault::Lost(why))) => {
+                format!("no answer from {host} ({why})")
+            }
         };
-        return Err(Error::new(cause, "Check the address, and that the file is there and may be read from here."));
+        return Err(Error::new(
+            cause,
+            "Check the address, and that the file is there and may be read from here.",
+        ));
     }
 }

@@ -41,5 +41,8 @@ pub fn refusal(doing: &str, repo: &Repo, status: u16, message: &str, has_token: 
         500.. => "GitHub is having trouble. Try again in a few minutes.".into(),
         _ => "Check the request against that message.".into(),
     };
-    Error::new(format!("GitHub refused to {doing} ({status}: {message})"), next)
+    Error::new(
+        format!("GitHub refused to {doing} ({status}: {message})"),
+        next,
+    )
 }

@@ -23,12 +23,20 @@ pub struct Allowance {
 
 impl Allowance {
     pub fn of(reply: &Reply) -> Option<Self> {
-        Some(Self { remaining: number(reply, "x-ratelimit-remaining")?, reset: number(reply, "x-ratelimit-reset")? })
+        Some(Self {
+            remaining: number(reply, "x-ratelimit-remaining")?,
+            reset: number(reply, "x-ratelimit-reset")?,
+        })
     }
 }
 
 fn number(reply: &Reply, header: &str) -> Option<f64> {
-    reply.header(header)?.trim().parse::<u64>().ok().map(|n| n as f64)
+    reply
+        .header(header)?
+        .trim()
+        .parse::<u64>()
+        .ok()
+        .map(|n| n as f64)
 }
 
 /// A write is repeated only where it surely did nothing: there is no idempotency key.
@@ -42,7 +50,13 @@ pub fn step(is_read: bool, outcome: &Result<Reply, Fault>, tries: u32, now: f64)
         Err(Fault::Lost(_)) => is_read,
         Err(Fault::TooLarge) => false,
     };
-    if passing && tries < MAX_TRIES { Step::Again { after: 0.25 * f64::from(1u32 << tries) } } else { Step::Done }
+    if passing && tries < MAX_TRIES {
+        Step::Again {
+            after: 0.25 * f64::from(1u32 << tries),
+        }
+    } else {
+        Step::Done
+    }
 }
 
 fn rate_limit_wait(reply: &Reply, now: f64) -> Option<f64> {
@@ -50,8 +64,10 @@ fn rate_limit_wait(reply: &Reply, now: f64) -> Option<f64> {
         return None;
     }
     let spent = Allowance::of(reply).filter(|allowance| allowance.remaining == 0.0);
-    let says_so =
-        reply.status == 429 || String::from_utf8_lossy(&reply.body).to_ascii_lowercase().contains("rate limit");
+    let says_so = reply.status == 429
+        || String::from_utf8_lossy(&reply.body)
+            .to_ascii_lowercase()
+            .contains("rate limit");
     number(reply, "retry-after")
         .or(spent.map(|allowance| (allowance.reset - now).max(0.0) + 1.0))
         .or(says_so.then_some(BLIND_WAIT))

@@ -11,7 +11,10 @@ impl Token {
     pub fn new(text: &str) -> Result<Option<Self>> {
         let text = text.trim();
         if !text.chars().all(|c| c.is_ascii_graphic()) {
-            return Err(Error::new("The token holds a space or a character that no token has", "Copy it again."));
+            return Err(Error::new(
+                "The token holds a space or a character that no token has",
+                "Copy it again.",
+            ));
         }
         Ok((!text.is_empty()).then(|| Self(text.into())))
     }
@@ -22,7 +25,11 @@ impl Token {
 
     /// The text without the token, in case a server echoes it. Nothing as short as a word is a real token.
     pub(super) fn hide_in(&self, text: &str) -> String {
-        if self.0.len() < 8 { text.into() } else { text.replace(&self.0, "***") }
+        if self.0.len() < 8 {
+            text.into()
+        } else {
+            text.replace(&self.0, "***")
+        }
     }
 }
 
@@ -51,13 +58,19 @@ pub struct Reply {
 
 impl Reply {
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+        self.headers
+            .iter()
+            .find(|(own, _)| own.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.as_str())
     }
 }
 
 pub enum Fault {
     /// The request surely never left.
-    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "fetch doesn't tell how far a request got"))]
+    #[cfg_attr(
+        target_arch = "wasm32",
+        expect(dead_code, reason = "fetch doesn't tell how far a request got")
+    )]
     NotSent(String),
     /// It may have arrived.
     Lost(String),

@@ -31,8 +31,12 @@ pub struct Concurrency {
 
 impl WorkflowFile {
     pub fn parse(yaml: &str) -> Result<Self> {
-        let root = super::yaml::parse(yaml.trim_start_matches('\u{feff}'))
-            .map_err(|why| Error::new(format!("The workflow is not usable YAML: {why}"), "Correct the file."))?;
+        let root = super::yaml::parse(yaml.trim_start_matches('\u{feff}')).map_err(|why| {
+            Error::new(
+                format!("The workflow is not usable YAML: {why}"),
+                "Correct the file.",
+            )
+        })?;
         let input = |(name, input): (&String, &Value)| Input {
             name: name.clone(),
             required: scalar(&input["required"]).eq_ignore_ascii_case("true"),
@@ -46,7 +50,10 @@ impl WorkflowFile {
             inputs: members(&root["on"][TRIGGER]["inputs"]).map(input).collect(),
             run_name: scalar(&root["run-name"]),
             concurrency: match &root["concurrency"] {
-                Value::String(group) => Some(Concurrency { group: group.clone(), cancels_running: false }),
+                Value::String(group) => Some(Concurrency {
+                    group: group.clone(),
+                    cancels_running: false,
+                }),
                 table @ Value::Object(_) => Some(Concurrency {
                     group: scalar(&table["group"]),
                     cancels_running: !matches!(

@@ -27,33 +27,60 @@ pub fn parse(yaml: &str) -> Result<Value, String> {
     loop {
         size += 8;
         if open.len() > MAX_DEPTH || size > MAX_SIZE {
-            return Err(format!("it is over the limit of {MAX_DEPTH} levels, or of 4 MiB with its aliases"));
+            return Err(format!(
+                "it is over the limit of {MAX_DEPTH} levels, or of 4 MiB with its aliases"
+            ));
         }
-        let (value, anchor, own_size) = match parser.next_token().map_err(|error| error.to_string())?.0 {
-            Event::StreamEnd => return Ok(Value::Null),
-            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
-                open.push(Open { anchor, size_before: size, items: Vec::new() });
-                continue;
-            }
-            end @ (Event::SequenceEnd | Event::MappingEnd) => {
-                let Some(Open { anchor, size_before, items }) = open.pop() else { continue };
-                let value = if matches!(end, Event::MappingEnd) { mapping(items) } else { items.into() };
-                (value, anchor, size - size_before)
-            }
-            Event::Scalar(text, style, anchor, _) => {
-                let is_null = style == TScalarStyle::Plain && matches!(text.as_str(), "" | "~" | "null");
-                let length = text.len();
-                size += length;
-                (if is_null { Value::Null } else { text.into() }, anchor, length)
-            }
-            Event::Alias(anchor) => {
-                let (value, own_size) = anchored.get(anchor).cloned().unwrap_or_default();
-                // What it holds may lie deeper here than where it was written.
-                size += if open.len() + depth(&value) > MAX_DEPTH { MAX_SIZE } else { own_size };
-                (value, 0, 0)
-            }
-            _ => continue,
-        };
+        let (value, anchor, own_size) =
+            match parser.next_token().map_err(|error| error.to_string())?.0 {
+                Event::StreamEnd => return Ok(Value::Null),
+                Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                    open.push(Open {
+                        anchor,
+                        size_before: size,
+                        items: Vec::new(),
+                    });
+                    continue;
+                }
+                end @ (Event::SequenceEnd | Event::MappingEnd) => {
+                    let Some(Open {
+                        anchor,
+                        size_before,
+                        items,
+                    }) = open.pop()
+                    else {
+                        continue;
+                    };
+                    let value = if matches!(end, Event::MappingEnd) {
+                        mapping(items)
+                    } else {
+                        items.into()
+                    };
+                    (value, anchor, size - size_before)
+                }
+                Event::Scalar(text, style, anchor, _) => {
+                    let is_null =
+                        style == TScalarStyle::Plain && matches!(text.as_str(), "" | "~" | "null");
+                    let length = text.len();
+                    size += length;
+                    (
+                        if is_null { Value::Null } else { text.into() },
+                        anchor,
+                        length,
+                    )
+                }
+                Event::Alias(anchor) => {
+                    let (value, own_size) = anchored.get(anchor).cloned().unwrap_or_default();
+                    // What it holds may lie deeper here than where it was written.
+                    size += if open.len() + depth(&value) > MAX_DEPTH {
+                        MAX_SIZE
+                    } else {
+                        own_size
+                    };
+                    (value, 0, 0)
+                }
+                _ => continue,
+            };
         if anchor > 0 {
             size += own_size;
             anchored.resize_with(anchored.len().max(anchor + 1), Default::default);

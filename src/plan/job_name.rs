@@ -39,24 +39,54 @@ pub struct Shown {
 
 impl<'a> JobName<'a> {
     /// None for a job outside the two matrices.
-    pub fn parse<'w>(name: &'a str, workflows: impl IntoIterator<Item = &'w Workflow>) -> Option<Self> {
+    pub fn parse<'w>(
+        name: &'a str,
+        workflows: impl IntoIterator<Item = &'w Workflow>,
+    ) -> Option<Self> {
         let (head, rest) = name.split_once(" (").unwrap_or((name, ""));
         // The matrix can be in a workflow that another one calls, whose job then comes first.
         let head = head.rsplit(" / ").next()?.trim_end();
         let rest = rest.split(" / ").next()?;
-        let (values, cut) =
-            rest.strip_suffix("...").map_or((rest.strip_suffix(')').unwrap_or(rest), false), |v| (v, true));
-        let stages = |w: &'w Workflow| [(&w.export_job, Stage::Export), (&w.benchmark_job, Stage::Benchmark)];
-        workflows.into_iter().flat_map(stages).find_map(|(job, stage)| {
-            if head == job && !values.is_empty() {
-                let side = values.rsplit(", ").take(3).find_map(Side::parse);
-                return Some(Self { stage, id: None, side, values, cut });
-            }
-            let (id, rest) = head.split_once(' ')?;
-            let axes = rest.strip_prefix(job.as_str()).filter(|axes| axes.is_empty() || axes.starts_with(' '))?;
-            let is_id = id.rsplit_once('-').is_some_and(|(_, hash)| hash.len() == 10);
-            is_id.then(|| Self { stage, id: Some(id), side: axes.split(' ').find_map(Side::parse), values, cut })
-        })
+        let (values, cut) = rest
+            .strip_suffix("...")
+            .map_or((rest.strip_suffix(')').unwrap_or(rest), false), |v| {
+                (v, true)
+            });
+        let stages = |w: &'w Workflow| {
+            [
+                (&w.export_job, Stage::Export),
+                (&w.benchmark_job, Stage::Benchmark),
+            ]
+        };
+        workflows
+            .into_iter()
+            .flat_map(stages)
+            .find_map(|(job, stage)| {
+                if head == job && !values.is_empty() {
+                    let side = values.rsplit(", ").take(3).find_map(Side::parse);
+                    return Some(Self {
+                        stage,
+                        id: None,
+                        side,
+                        values,
+                        cut,
+                    });
+                }
+                let (id, rest) = head.split_once(' ')?;
+                let axes = rest
+                    .strip_prefix(job.as_str())
+                    .filter(|axes| axes.is_empty() || axes.starts_with(' '))?;
+                let is_id = id
+                    .rsplit_once('-')
+                    .is_some_and(|(_, hash)| hash.len() == 10);
+                is_id.then(|| Self {
+                    stage,
+                    id: Some(id),
+                    side: axes.split(' ').find_map(Side::parse),
+                    values,
+                    cut,
+                })
+            })
     }
 
     /// Every cell that the job could belong to. An export job belongs to all the cells that it builds for.
@@ -66,10 +96,16 @@ impl<'a> JobName<'a> {
             (Some(id), Stage::Export) => cell.export == id || cell.id.as_str() == id,
             (None, Stage::Benchmark) => self.shows(plan, cell, |_| true),
             (None, Stage::Export) => {
-                self.shows(plan, cell, |_| true) || self.shows(plan, cell, |value| !template::depends_on_device(value))
+                self.shows(plan, cell, |_| true)
+                    || self.shows(plan, cell, |value| !template::depends_on_device(value))
             }
         };
-        plan.cells.iter().enumerate().filter(|(_, cell)| fits(cell)).map(|(index, _)| index).collect()
+        plan.cells
+            .iter()
+            .enumerate()
+            .filter(|(_, cell)| fits(cell))
+            .map(|(index, _)| index)
+            .collect()
     }
 
     /// Whether the name shows the cell's row. Another planner can deal other pools, so any pool will do.
@@ -78,9 +114,15 @@ impl<'a> JobName<'a> {
         let mut wanted: Vec<Option<String>> = Vec::new();
         for (key, value) in &cell.row {
             let template = plan.row_template.get(key).unwrap_or(&Value::Null);
-            let is_free = template::names(template).iter().any(|name| *name == "pool" || name.starts_with("params."));
+            let is_free = template::names(template)
+                .iter()
+                .any(|name| *name == "pool" || name.starts_with("params."));
             if in_matrix(template) {
-                wanted.extend(words(value).into_iter().map(|word| (!is_free).then_some(word)));
+                wanted.extend(
+                    words(value)
+                        .into_iter()
+                        .map(|word| (!is_free).then_some(word)),
+                );
             }
         }
         let agrees = |(index, (shown, wanted)): (usize, (&&str, &Option<String>))| match wanted {
@@ -93,7 +135,9 @@ impl<'a> JobName<'a> {
         let axes = shown
             .get(wanted.len())
             .is_none_or(|extra| plan.repeats() > 0 && (self.cut || Side::parse(extra).is_some()));
-        (self.cut || shown.len() >= wanted.len()) && axes && shown.iter().zip(&wanted).enumerate().all(agrees)
+        (self.cut || shown.len() >= wanted.len())
+            && axes
+            && shown.iter().zip(&wanted).enumerate().all(agrees)
     }
 
     /// Model, config and device by their places in a row, for a run whose plan isn't known.
@@ -107,15 +151,26 @@ impl<'a> JobName<'a> {
         };
         if self.id.is_some() {
             let variant = at(3).unwrap_or_default();
-            return Shown { model: at(0), config: at(1), device: at(2).map(|device| device_label(&device, &variant)) };
+            return Shown {
+                model: at(0),
+                config: at(1),
+                device: at(2).map(|device| device_label(&device, &variant)),
+            };
         }
-        let role =
-            |role: &str| at(row_template.values().position(|v| v.as_str().and_then(template::whole) == Some(role))?);
+        let role = |role: &str| {
+            at(row_template
+                .values()
+                .position(|v| v.as_str().and_then(template::whole) == Some(role))?)
+        };
         let device = role("device").map(|device| match role("variant") {
             None if self.cut && !device.ends_with('…') => format!("{device}+…"),
             variant => device_label(&device, &variant.unwrap_or_default()),
         });
-        Shown { model: role("model"), config: role("config"), device }
+        Shown {
+            model: role("model"),
+            config: role("config"),
+            device,
+        }
     }
 }
 
@@ -124,6 +179,10 @@ fn words(value: &Value) -> Vec<String> {
     match value {
         Value::Array(items) => items.iter().flat_map(words).collect(),
         Value::Object(members) => members.values().flat_map(words).collect(),
-        other => text::plain(other).split(", ").filter(|word| !word.is_empty()).map(Into::into).collect(),
+        other => text::plain(other)
+            .split(", ")
+            .filter(|word| !word.is_empty())
+            .map(Into::into)
+            .collect(),
     }
 }

@@ -16,22 +16,46 @@ const MAX_NAMES: usize = 2000;
 const MAX_COMBINATIONS: usize = 200_000;
 
 pub fn fits(request: &Request, notes: &mut Notes) -> bool {
-    let Request { suite, models, os, devices, configs, delegates, exclude, set, .. } = request;
+    let Request {
+        suite,
+        models,
+        os,
+        devices,
+        configs,
+        delegates,
+        exclude,
+        set,
+        ..
+    } = request;
     let lists = [suite, models, os, devices, configs, delegates, exclude, set];
-    let fits = lists.iter().copied().flatten().map(String::len).sum::<usize>() <= MAX_REQUEST
-        && lists.iter().all(|list| text::items(list).count() <= MAX_NAMES);
+    let fits = lists
+        .iter()
+        .copied()
+        .flatten()
+        .map(String::len)
+        .sum::<usize>()
+        <= MAX_REQUEST
+        && lists
+            .iter()
+            .all(|list| text::items(list).count() <= MAX_NAMES);
     if !fits {
-        let cause =
-            format!("The request is over the limit of {MAX_REQUEST} characters, or of {MAX_NAMES} names a list");
+        let cause = format!(
+            "The request is over the limit of {MAX_REQUEST} characters, or of {MAX_NAMES} names a list"
+        );
         notes.add(Level::Error, cause, "Split it up.");
     }
     fits
 }
 
 pub fn allows(catalog: &Catalog, asked: &Asked, notes: &mut Notes) -> bool {
-    let size = asked.models.len().saturating_mul(asked.variants.len()).saturating_mul(catalog.configs.len());
+    let size = asked
+        .models
+        .len()
+        .saturating_mul(asked.variants.len())
+        .saturating_mul(catalog.configs.len());
     if size > MAX_COMBINATIONS {
-        let cause = format!("The request spans {size} combinations, over the limit of {MAX_COMBINATIONS}");
+        let cause =
+            format!("The request spans {size} combinations, over the limit of {MAX_COMBINATIONS}");
         notes.add(Level::Error, cause, "Name fewer models or devices.");
     }
     size <= MAX_COMBINATIONS
@@ -42,21 +66,45 @@ pub fn check(plan: &Plan, notes: &mut Notes) {
         return;
     }
     if plan.request.models.is_empty() {
-        notes.add(Level::Error, "The request names no model", "Name some with --models, or a suite with --suite.");
+        notes.add(
+            Level::Error,
+            "The request names no model",
+            "Name some with --models, or a suite with --suite.",
+        );
     } else if plan.cells.is_empty() {
         let mut causes: Vec<_> = plan.excluded.iter().collect();
         causes.order_by_key(|out| !out.reason.is_surprise());
-        let cause = causes.first().map(|out| format!(" ({}: {})", out.model, out.message)).unwrap_or_default();
+        let cause = causes
+            .first()
+            .map(|out| format!(" ({}: {})", out.model, out.message))
+            .unwrap_or_default();
         let next = "Check the names and filters; --explain gives the reason for each combination.";
-        notes.add(Level::Error, format!("Nothing to run: every combination is out{cause}"), next);
+        notes.add(
+            Level::Error,
+            format!("Nothing to run: every combination is out{cause}"),
+            next,
+        );
     } else if plan.jobs > MAX_JOBS {
-        let cause = format!("The matrix has {}, and GitHub runs at most {MAX_JOBS}", plan.size());
-        notes.add(Level::Error, cause, "Ask for fewer models, devices, configs or repeats.");
+        let cause = format!(
+            "The matrix has {}, and GitHub runs at most {MAX_JOBS}",
+            plan.size()
+        );
+        notes.add(
+            Level::Error,
+            cause,
+            "Ask for fewer models, devices, configs or repeats.",
+        );
     } else {
         let size = plan.matrix().to_string().len() + include(plan.export_rows()).to_string().len();
         if size > MAX_OUTPUT {
-            let cause = format!("The matrix takes {size} characters, and a job's outputs hold about {MAX_OUTPUT}");
-            notes.add(Level::Error, cause, "Ask for fewer jobs, or shorten the values under [matrix].");
+            let cause = format!(
+                "The matrix takes {size} characters, and a job's outputs hold about {MAX_OUTPUT}"
+            );
+            notes.add(
+                Level::Error,
+                cause,
+                "Ask for fewer jobs, or shorten the values under [matrix].",
+            );
         }
     }
 }

@@ -22,7 +22,9 @@ impl Side {
     }
 
     pub fn parse(name: &str) -> Option<Self> {
-        [Self::Base, Self::Head].into_iter().find(|side| side.name() == name)
+        [Self::Base, Self::Head]
+            .into_iter()
+            .find(|side| side.name() == name)
     }
 }
 
@@ -38,25 +40,41 @@ impl Plan {
 
     /// Base, head, head, base, and so on: steady drift then hits both sides alike.
     pub(crate) fn turns(&self) -> Vec<(Side, usize)> {
-        let pair = |n: usize| if n % 2 == 1 { [Side::Base, Side::Head] } else { [Side::Head, Side::Base] };
-        (1..=self.repeats()).flat_map(|n| pair(n).map(|side| (side, n))).collect()
+        let pair = |n: usize| {
+            if n % 2 == 1 {
+                [Side::Base, Side::Head]
+            } else {
+                [Side::Head, Side::Base]
+            }
+        };
+        (1..=self.repeats())
+            .flat_map(|n| pair(n).map(|side| (side, n)))
+            .collect()
     }
 
     pub(crate) fn rows(&self) -> Vec<Args> {
-        self.cells.iter().flat_map(|cell| self.rows_of(cell)).collect()
+        self.cells
+            .iter()
+            .flat_map(|cell| self.rows_of(cell))
+            .collect()
     }
 
     pub(crate) fn rows_of(&self, cell: &Cell) -> Vec<Args> {
         match self.turns().as_slice() {
             [] => vec![cell.row.clone()],
-            turns => turns.iter().map(|&(side, repeat)| self.with_axes(&cell.row, side, Some(repeat))).collect(),
+            turns => turns
+                .iter()
+                .map(|&(side, repeat)| self.with_axes(&cell.row, side, Some(repeat)))
+                .collect(),
         }
     }
 
     pub(crate) fn export_rows(&self) -> Vec<Args> {
         let rows = |export: &Export| match self.repeats() {
             0 => vec![export.row.clone()],
-            _ => [Side::Base, Side::Head].map(|side| self.with_axes(&export.row, side, None)).into(),
+            _ => [Side::Base, Side::Head]
+                .map(|side| self.with_axes(&export.row, side, None))
+                .into(),
         };
         self.exports.iter().flat_map(rows).collect()
     }
@@ -65,12 +83,18 @@ impl Plan {
     pub(crate) fn export_names(&self, cell: &Cell) -> Vec<String> {
         match self.repeats() {
             0 => vec![cell.export.clone()],
-            _ => [Side::Base, Side::Head].map(|side| format!("{}{}", cell.export, side.name())).into(),
+            _ => [Side::Base, Side::Head]
+                .map(|side| format!("{}{}", cell.export, side.name()))
+                .into(),
         }
     }
 
     pub(crate) fn commit_of(&self, side: Side) -> &str {
-        if side == Side::Base { &self.request.against } else { &self.request.head }
+        if side == Side::Base {
+            &self.request.against
+        } else {
+            &self.request.head
+        }
     }
 
     fn with_axes(&self, row: &Args, side: Side, repeat: Option<usize>) -> Args {

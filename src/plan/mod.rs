@@ -159,7 +159,10 @@ impl Plan {
         match plan.version {
             VERSION if plan.repeats() <= MAX_JOBS => Ok(plan),
             0 | VERSION => Err(Error::new("This is not a plan", next)),
-            newer => Err(Error::new(format!("This plan has format version {newer}"), "Upgrade benchmatrix.")),
+            newer => Err(Error::new(
+                format!("This plan has format version {newer}"),
+                "Upgrade benchmatrix.",
+            )),
         }
     }
 
@@ -209,7 +212,10 @@ impl Reason {
 
     /// Whether a person who made the request might have expected this combination to run.
     pub fn is_surprise(self) -> bool {
-        !matches!(self, Self::NotForModel | Self::OtherPlatform | Self::Filtered)
+        !matches!(
+            self,
+            Self::NotForModel | Self::OtherPlatform | Self::Filtered
+        )
     }
 }
 
@@ -224,7 +230,11 @@ struct Notes(Vec<Note>);
 
 impl Notes {
     fn add(&mut self, level: Level, message: impl Into<String>, next: impl Into<String>) {
-        self.0.push(Note { level, message: message.into(), next: next.into() });
+        self.0.push(Note {
+            level,
+            message: message.into(),
+            next: next.into(),
+        });
     }
 
     fn refuse(&mut self, error: Error) {

@@ -54,7 +54,10 @@ impl Request {
         let switch = || match value.trim().to_ascii_lowercase().as_str() {
             "" | "true" | "1" | "yes" | "on" => Ok(true),
             "false" | "0" | "no" | "off" => Ok(false),
-            _ => Err(Error::new(format!("'{key}' is a switch, but got '{value}'"), "Write true or false.")),
+            _ => Err(Error::new(
+                format!("'{key}' is a switch, but got '{value}'"),
+                "Write true or false.",
+            )),
         };
         // `skip-unsupported`, `skip_unsupported` and `skipUnsupported` are one name.
         match key.replace(['-', '_'], "").to_ascii_lowercase().as_str() {
@@ -65,7 +68,13 @@ impl Request {
             "configs" | "benchmarkconfigs" => self.configs.push(value.into()),
             "delegates" => self.delegates.push(value.into()),
             "exclude" => self.exclude.push(value.into()),
-            "set" => self.set.extend(value.lines().map(str::trim).filter(|line| !line.is_empty()).map(Into::into)),
+            "set" => self.set.extend(
+                value
+                    .lines()
+                    .map(str::trim)
+                    .filter(|line| !line.is_empty())
+                    .map(Into::into),
+            ),
             "skipunsupported" => self.skip_unsupported = switch()?,
             "includedisabled" => self.include_disabled = switch()?,
             "strict" => self.strict = switch()?,
@@ -73,17 +82,27 @@ impl Request {
             "head" => self.head = value.trim().into(),
             "repeat" => self.repeat = value.trim().into(),
             "options" => return self.add_options(value),
-            _ => return Err(Error::new(format!("A request has no '{key}'"), text::suggest(key, Self::KEYS))),
+            _ => {
+                return Err(Error::new(
+                    format!("A request has no '{key}'"),
+                    text::suggest(key, Self::KEYS),
+                ));
+            }
         }
         Ok(self)
     }
 
     /// Switches and `KEY=VALUE` words in one string, so that one workflow input can carry them all.
     fn add_options(&mut self, words: &str) -> Result<&mut Self> {
-        for word in words.split_whitespace().map(|word| word.trim_matches([',', ';', '-'])) {
+        for word in words
+            .split_whitespace()
+            .map(|word| word.trim_matches([',', ';', '-']))
+        {
             match word.to_ascii_lowercase().replace('_', "-").as_str() {
                 "" => {}
-                switch @ ("skip-unsupported" | "include-disabled" | "strict") => drop(self.add(switch, "")?),
+                switch @ ("skip-unsupported" | "include-disabled" | "strict") => {
+                    drop(self.add(switch, "")?)
+                }
                 _ if word.contains('=') => self.set.push(word.into()),
                 _ => {
                     let next = "Use skip-unsupported, include-disabled, strict or KEY=VALUE.";
@@ -96,7 +115,11 @@ impl Request {
 
     /// The inverse of `add("options", ..)`.
     pub(crate) fn options(&self) -> String {
-        self.switches().into_iter().chain(self.set.iter().map(String::as_str)).collect::<Vec<_>>().join(" ")
+        self.switches()
+            .into_iter()
+            .chain(self.set.iter().map(String::as_str))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn switches(&self) -> Vec<&'static str> {
@@ -105,17 +128,35 @@ impl Request {
             ("include-disabled", self.include_disabled),
             ("strict", self.strict),
         ];
-        all.into_iter().filter(|switch| switch.1).map(|switch| switch.0).collect()
+        all.into_iter()
+            .filter(|switch| switch.1)
+            .map(|switch| switch.0)
+            .collect()
     }
 
     /// What is set, under the flags' names. A switch has the value `true`.
     pub(crate) fn pairs(&self) -> Vec<(&'static str, String)> {
-        let lists = [&self.suite, &self.models, &self.os, &self.devices, &self.configs, &self.delegates, &self.exclude];
+        let lists = [
+            &self.suite,
+            &self.models,
+            &self.os,
+            &self.devices,
+            &self.configs,
+            &self.delegates,
+            &self.exclude,
+        ];
         let joined = lists.map(|list| text::items(list).collect::<Vec<_>>().join(","));
         let mut pairs: Vec<_> = Self::KEYS.into_iter().zip(joined).collect();
         pairs.extend(self.set.iter().map(|pair| ("set", pair.clone())));
-        pairs.extend(self.switches().into_iter().map(|name| (name, "true".into())));
-        pairs.extend([("against", self.against.clone()), ("repeat", self.repeat.clone())]);
+        pairs.extend(
+            self.switches()
+                .into_iter()
+                .map(|name| (name, "true".into())),
+        );
+        pairs.extend([
+            ("against", self.against.clone()),
+            ("repeat", self.repeat.clone()),
+        ]);
         pairs.retain(|pair| !pair.1.is_empty());
         pairs
     }
@@ -128,6 +169,10 @@ impl Request {
             () if value.starts_with('-') => format!("--{name}={}", text::shell_word(&value)),
             () => format!("--{name} {}", text::shell_word(&value)),
         };
-        self.pairs().into_iter().map(flag).collect::<Vec<_>>().join(" ")
+        self.pairs()
+            .into_iter()
+            .map(flag)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }

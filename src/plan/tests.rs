@@ -13,7 +13,10 @@ fn small(query: &str) -> Plan {
 
 fn cells(plan: &Plan) -> Vec<String> {
     assert_eq!(plan.refusal(), None);
-    plan.cells.iter().map(|cell| format!("{} {} {}", cell.model, cell.config, cell.device_label())).collect()
+    plan.cells
+        .iter()
+        .map(|cell| format!("{} {} {}", cell.model, cell.config, cell.device_label()))
+        .collect()
 }
 
 #[test]
@@ -30,15 +33,44 @@ fn lists_read_as_people_type_them() {
 
 #[test]
 fn families_filters_and_suites_choose_the_configs() {
-    let configs = |query| executorch(query).cells.into_iter().map(|cell| cell.config).collect::<Vec<_>>();
-    assert_eq!(configs("os=ios&models=mv3&configs=mps,xnnpack_q8"), ["mps", "xnnpack_q8"]);
-    assert_eq!(configs("os=ios&models=mv3&delegates=CoreML"), ["coreml_fp16"]);
-    assert_eq!(configs("os=ios&models=edsr&exclude=*:core*:apple_iphone_15"), ["xnnpack_q8"]);
-    assert_eq!(configs("os=ios&models=meta-llama/x-SpinQuant"), ["llama3_spinquant"]);
-    assert_eq!(configs("devices=google_pixel_8_pro&models=mv3"), ["xnnpack_q8"]);
-    assert_eq!(configs("os=android&models=meta-llama/x&delegates=qnn&include-disabled"), ["llama3_qnn_htp"]);
+    let configs = |query| {
+        executorch(query)
+            .cells
+            .into_iter()
+            .map(|cell| cell.config)
+            .collect::<Vec<_>>()
+    };
     assert_eq!(
-        ["suite=nightly&os=android", "suite=nightly&os=ios", "suite=nightly"].map(|q| executorch(q).jobs),
+        configs("os=ios&models=mv3&configs=mps,xnnpack_q8"),
+        ["mps", "xnnpack_q8"]
+    );
+    assert_eq!(
+        configs("os=ios&models=mv3&delegates=CoreML"),
+        ["coreml_fp16"]
+    );
+    assert_eq!(
+        configs("os=ios&models=edsr&exclude=*:core*:apple_iphone_15"),
+        ["xnnpack_q8"]
+    );
+    assert_eq!(
+        configs("os=ios&models=meta-llama/x-SpinQuant"),
+        ["llama3_spinquant"]
+    );
+    assert_eq!(
+        configs("devices=google_pixel_8_pro&models=mv3"),
+        ["xnnpack_q8"]
+    );
+    assert_eq!(
+        configs("os=android&models=meta-llama/x&delegates=qnn&include-disabled"),
+        ["llama3_qnn_htp"]
+    );
+    assert_eq!(
+        [
+            "suite=nightly&os=android",
+            "suite=nightly&os=ios",
+            "suite=nightly"
+        ]
+        .map(|q| executorch(q).jobs),
         [21, 33, 54]
     );
 }
@@ -46,22 +78,34 @@ fn families_filters_and_suites_choose_the_configs() {
 #[test]
 fn a_cell_moves_alone_to_a_variant_that_has_what_it_needs() {
     let moved = small("models=tiny&devices=phone+old");
-    assert_eq!(cells(&moved), ["tiny plain phone+old", "tiny npu phone+new"]);
+    assert_eq!(
+        cells(&moved),
+        ["tiny plain phone+old", "tiny npu phone+new"]
+    );
     assert_eq!(moved.cells[1].moved_from.as_deref(), Some("phone+old"));
     assert_eq!(
         cells(&small("models=tiny&devices=phone+old,phone+new")),
         cells(&moved),
         "no twin, and the disabled pair stays out"
     );
-    assert_eq!(cells(&small("models=big/x&devices=phone+old,box")), ["big/x plain box"]);
+    assert_eq!(
+        cells(&small("models=big/x&devices=phone+old,box")),
+        ["big/x plain box"]
+    );
 }
 
 #[test]
 fn a_row_keeps_its_order_and_types() {
     let plan = small("models=a/b:Q4,a/c:Q8&devices=box&set=RUNS=9&exclude=a/c:Q8:*:*");
     let row = json!({ "id": plan.cells[0].id, "model": "a/b:Q4", "config": "plain", "device": "box", "variant": "", "runs-on": ["self-hosted", "x64"], "runs": 9, "tag": "tQ4" });
-    assert_eq!(plan.matrix().to_string(), json!({ "include": [row] }).to_string());
-    let cuda = draft(&Catalog::bundled("executorch-cuda").unwrap(), "models=x/Qwen3.5-35B-A3B");
+    assert_eq!(
+        plan.matrix().to_string(),
+        json!({ "include": [row] }).to_string()
+    );
+    let cuda = draft(
+        &Catalog::bundled("executorch-cuda").unwrap(),
+        "models=x/Qwen3.5-35B-A3B",
+    );
     assert_eq!(
         cuda.matrix()["include"],
         json!([{ "model": "x/Qwen3.5-35B-A3B", "quant": "quantized-int4-tile-packed", "model_safe": "x_Qwen3.5-35B-A3B", "num_runs": "50" }])
@@ -72,15 +116,28 @@ fn a_row_keeps_its_order_and_types() {
 #[test]
 fn the_whole_request_is_dealt_over_the_pools_and_exported_once() {
     let plan = small("models=a/1,a/2,a/3&devices=phone+old,box");
-    assert_eq!(plan.cells.iter().filter_map(|cell| cell.pool.as_str()).collect::<String>(), "aba");
+    assert_eq!(
+        plan.cells
+            .iter()
+            .filter_map(|cell| cell.pool.as_str())
+            .collect::<String>(),
+        "aba"
+    );
     assert_eq!((plan.jobs, plan.exports.len()), (6, 3));
-    assert_eq!(plan.exports[0].row.keys().collect::<Vec<_>>(), ["model", "config", "runs", "tag"]);
+    assert_eq!(
+        plan.exports[0].row.keys().collect::<Vec<_>>(),
+        ["model", "config", "runs", "tag"]
+    );
 }
 
 #[test]
 fn sides_alternate_on_one_pool() {
     let plan = small("models=a/1&devices=phone+old&against=aaa&head=bbb&repeat=3");
-    let turn = |row: &Args| ["commit", "repeat", "runs-on"].map(|key| text::plain(&row[key])).concat();
+    let turn = |row: &Args| {
+        ["commit", "repeat", "runs-on"]
+            .map(|key| text::plain(&row[key]))
+            .concat()
+    };
     assert_eq!(
         plan.rows().iter().map(turn).collect::<Vec<_>>(),
         ["aaa1a", "bbb1a", "bbb2a", "aaa2a", "aaa3a", "bbb3a"]
@@ -109,16 +166,34 @@ fn refusals_and_warnings_name_the_cause_and_the_next_step() {
             .map(|n| format!("  {:?}: {}\n", n.level, n.one_line()))
             .collect::<String>()
     };
-    insta::assert_snapshot!(queries.map(|query| format!("{query}\n{}", said(query))).concat());
+    insta::assert_snapshot!(
+        queries
+            .map(|query| format!("{query}\n{}", said(query)))
+            .concat()
+    );
 }
 
 #[test]
 fn an_output_too_large_for_github_is_refused() {
     let catalog = Catalog::parse(&SMALL.replace("t{model.tag}", &"x".repeat(300_000))).unwrap();
-    assert!(draft(&catalog, "models=a/b&devices=box").refusal().unwrap().cause.contains("a job's outputs hold"));
+    assert!(
+        draft(&catalog, "models=a/b&devices=box")
+            .refusal()
+            .unwrap()
+            .cause
+            .contains("a job's outputs hold")
+    );
 }
 
-const MODELS: [&str; 7] = ["mv3", "resnet50", "llama", "meta-llama/Llama-3.2-1B", "a/b", "a_b/c", "a/b_c"];
+const MODELS: [&str; 7] = [
+    "mv3",
+    "resnet50",
+    "llama",
+    "meta-llama/Llama-3.2-1B",
+    "a/b",
+    "a_b/c",
+    "a/b_c",
+];
 const DEVICES: [&str; 5] = [
     "apple_iphone_15",
     "apple_iphone_15+pro_private",
@@ -126,8 +201,12 @@ const DEVICES: [&str; 5] = [
     "samsung_galaxy_s22+private",
     "google_pixel_3",
 ];
-const EXTRAS: [&str; 4] =
-    ["&include-disabled", "&delegates=xnnpack,coreml", "&exclude=mv3:*:apple*", "&configs=mps,llama3_*"];
+const EXTRAS: [&str; 4] = [
+    "&include-disabled",
+    "&delegates=xnnpack,coreml",
+    "&exclude=mv3:*:apple*",
+    "&configs=mps,llama3_*",
+];
 
 proptest! {
     #![proptest_config(seeded(150))]

@@ -8,16 +8,35 @@ use crate::text;
 
 /// `4 cells: 1 passed, 3 running`.
 fn tally(run: &Run, board: &Board) -> String {
-    let jobless = if run.state().is_done() { "without a job" } else { "waiting" };
+    let jobless = if run.state().is_done() {
+        "without a job"
+    } else {
+        "waiting"
+    };
     let states = order::tally(board.tiles.iter().map(Tile::state).collect());
-    text::headline("cell", states.into_iter().map(|(state, n)| (state.map_or(jobless, State::label), n)).collect())
+    text::headline(
+        "cell",
+        states
+            .into_iter()
+            .map(|(state, n)| (state.map_or(jobless, State::label), n))
+            .collect(),
+    )
 }
 
 /// What failed comes first, then what is running.
 pub fn board(run: &Run, board: &Board) -> Document {
     let mut tiles: Vec<&Tile> = board.tiles.iter().collect();
-    tiles.order_by_key(|tile| (tile.state() != Some(State::Failed), std::cmp::Reverse(tile.state())));
-    let log = |state, link: Option<&str>| link.filter(|_| state == Some(State::Failed)).unwrap_or_default().to_owned();
+    tiles.order_by_key(|tile| {
+        (
+            tile.state() != Some(State::Failed),
+            std::cmp::Reverse(tile.state()),
+        )
+    });
+    let log = |state, link: Option<&str>| {
+        link.filter(|_| state == Some(State::Failed))
+            .unwrap_or_default()
+            .to_owned()
+    };
     let cell = |t: &&Tile| {
         [
             t.model.clone(),
@@ -27,12 +46,31 @@ pub fn board(run: &Run, board: &Board) -> Document {
             log(t.state(), t.link()),
         ]
     };
-    let job = |job: &Job| [job.name.clone(), job.describe(), log(Some(job.state()), job.link())];
-    let attempt = if run.attempt() > 1 { format!(", attempt {}", run.attempt()) } else { String::new() };
+    let job = |job: &Job| {
+        [
+            job.name.clone(),
+            job.describe(),
+            log(Some(job.state()), job.link()),
+        ]
+    };
+    let attempt = if run.attempt() > 1 {
+        format!(", attempt {}", run.attempt())
+    } else {
+        String::new()
+    };
     Document {
-        title: format!("Run {}{attempt}: {}. {}", run.id, run.describe(), tally(run, board)),
+        title: format!(
+            "Run {}{attempt}: {}. {}",
+            run.id,
+            run.describe(),
+            tally(run, board)
+        ),
         tables: vec![
-            Table::new("", ["model", "config", "device", "state", "link"], tiles.iter().map(cell)),
+            Table::new(
+                "",
+                ["model", "config", "device", "state", "link"],
+                tiles.iter().map(cell),
+            ),
             Table::new(
                 "Unplaced jobs, whose names fit no cell or several",
                 ["job", "state", "link"],
@@ -41,7 +79,11 @@ pub fn board(run: &Run, board: &Board) -> Document {
             Table::new(
                 "Other jobs",
                 ["job", "state", "link"],
-                board.others.iter().filter(|job| job.state() > State::Skipped).map(job),
+                board
+                    .others
+                    .iter()
+                    .filter(|job| job.state() > State::Skipped)
+                    .map(job),
             ),
         ],
         ..Document::default()

@@ -7,21 +7,34 @@ use crate::verdict::{Comparison, Judged, Verdict};
 
 /// `40 series: 1 regressed, 39 unchanged`.
 pub fn headline(comparison: &Comparison) -> String {
-    text::headline("series", comparison.counts.iter().map(|&(verdict, n)| (verdict.label(), n)).collect())
+    text::headline(
+        "series",
+        comparison
+            .counts
+            .iter()
+            .map(|&(verdict, n)| (verdict.label(), n))
+            .collect(),
+    )
 }
 
 pub fn comparison(comparison: &Comparison) -> Document {
     let row = |s: &Judged| {
         let values = match (s.base, s.head) {
             (None, None) => String::new(),
-            (base, head) => {
-                format!("{} → {} {}", base.map_or("none".into(), amount), head.map_or("none".into(), amount), s.unit)
-                    .trim_end()
-                    .into()
-            }
+            (base, head) => format!(
+                "{} → {} {}",
+                base.map_or("none".into(), amount),
+                head.map_or("none".into(), amount),
+                s.unit
+            )
+            .trim_end()
+            .into(),
         };
-        let runs =
-            if s.baseline.is_empty() { String::new() } else { format!("{} against {}", s.head_runs, s.baseline) };
+        let runs = if s.baseline.is_empty() {
+            String::new()
+        } else {
+            format!("{} against {}", s.head_runs, s.baseline)
+        };
         let key = s.key.clone();
         [
             s.verdict.label().into(),
@@ -37,12 +50,31 @@ pub fn comparison(comparison: &Comparison) -> Document {
         ]
     };
     let table = |title: &str, verdicts: &[Verdict]| {
-        let own: Vec<_> =
-            comparison.series.iter().filter(|series| verdicts.contains(&series.verdict)).map(row).collect();
-        let title = if title.is_empty() { String::new() } else { format!("{title} ({})", own.len()) };
+        let own: Vec<_> = comparison
+            .series
+            .iter()
+            .filter(|series| verdicts.contains(&series.verdict))
+            .map(row)
+            .collect();
+        let title = if title.is_empty() {
+            String::new()
+        } else {
+            format!("{title} ({})", own.len())
+        };
         Table::new(
             title,
-            ["verdict", "model", "config", "device", "metric", "change", "95% interval", "values", "runs", "note"],
+            [
+                "verdict",
+                "model",
+                "config",
+                "device",
+                "metric",
+                "change",
+                "95% interval",
+                "values",
+                "runs",
+                "note",
+            ],
             own,
         )
     };
@@ -53,7 +85,15 @@ pub fn comparison(comparison: &Comparison) -> Document {
         title: headline(comparison),
         lines: comparison.notes.clone(),
         tables: vec![
-            table("", &[Verdict::Regressed, Verdict::Failed, Verdict::Missing, Verdict::Improved]),
+            table(
+                "",
+                &[
+                    Verdict::Regressed,
+                    Verdict::Failed,
+                    Verdict::Missing,
+                    Verdict::Improved,
+                ],
+            ),
             table("Inconclusive", &[Verdict::Inconclusive]).folded(fold),
             table("New", &[Verdict::New]).folded(fold),
             table("Unchanged", &[Verdict::Unchanged]).folded(fold),
@@ -64,8 +104,12 @@ pub fn comparison(comparison: &Comparison) -> Document {
 
 pub fn comparison_csv(comparison: &Comparison) -> Table {
     let row = |s: &Judged| {
-        let (key, [low, high]) = (s.key.clone(), [0, 1].map(|end| number(s.interval.map(|ends| ends[end]))));
-        let [base_runs, head_runs, history_runs] = [s.base_runs, s.head_runs, s.history_runs].map(|n| n.to_string());
+        let (key, [low, high]) = (
+            s.key.clone(),
+            [0, 1].map(|end| number(s.interval.map(|ends| ends[end]))),
+        );
+        let [base_runs, head_runs, history_runs] =
+            [s.base_runs, s.head_runs, s.history_runs].map(|n| n.to_string());
         let [change, base, head] = [s.change, s.base, s.head].map(number);
         let (verdict, unit) = (s.verdict.label().into(), s.unit.clone());
         [

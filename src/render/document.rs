@@ -33,7 +33,12 @@ impl Table {
         head: [&'static str; N],
         rows: impl IntoIterator<Item = [String; N]>,
     ) -> Self {
-        Self { title: title.into(), head: head.into(), rows: rows.into_iter().map(Vec::from).collect(), folded: false }
+        Self {
+            title: title.into(),
+            head: head.into(),
+            rows: rows.into_iter().map(Vec::from).collect(),
+            folded: false,
+        }
     }
 
     pub fn folded(self, folded: bool) -> Self {
@@ -42,26 +47,46 @@ impl Table {
 
     /// The head and the rows, without the columns that are empty all the way down.
     pub fn filled(&self) -> Vec<Vec<String>> {
-        let used: Vec<usize> =
-            (0..self.head.len()).filter(|&column| self.rows.iter().any(|row| !row[column].is_empty())).collect();
+        let used: Vec<usize> = (0..self.head.len())
+            .filter(|&column| self.rows.iter().any(|row| !row[column].is_empty()))
+            .collect();
         let field = |text: &str| match text.char_indices().nth(MAX_FIELD) {
             Some((end, _)) => format!("{}…", &text[..end]).replace('\n', " "),
             None => text.replace('\n', " "),
         };
-        let head = used.iter().map(|&column| self.head[column].into()).collect();
+        let head = used
+            .iter()
+            .map(|&column| self.head[column].into())
+            .collect();
         [head]
             .into_iter()
-            .chain(self.rows.iter().map(|row| used.iter().map(|&column| field(&row[column])).collect()))
+            .chain(
+                self.rows
+                    .iter()
+                    .map(|row| used.iter().map(|&column| field(&row[column])).collect()),
+            )
             .collect()
     }
 
     pub fn text(&self) -> String {
         let mut rows = self.filled();
-        rows[0].iter_mut().for_each(|name| name.make_ascii_uppercase());
-        let widths: Vec<usize> =
-            (0..rows[0].len()).map(|c| rows.iter().map(|row| row[c].chars().count()).max().unwrap_or(0)).collect();
+        rows[0]
+            .iter_mut()
+            .for_each(|name| name.make_ascii_uppercase());
+        let widths: Vec<usize> = (0..rows[0].len())
+            .map(|c| {
+                rows.iter()
+                    .map(|row| row[c].chars().count())
+                    .max()
+                    .unwrap_or(0)
+            })
+            .collect();
         let line = |row: &Vec<String>| {
-            let padded: Vec<_> = row.iter().zip(&widths).map(|(field, width)| format!("{field:width$}")).collect();
+            let padded: Vec<_> = row
+                .iter()
+                .zip(&widths)
+                .map(|(field, width)| format!("{field:width$}"))
+                .collect();
             padded.join("  ").trim_end().to_owned() + "\n"
         };
         log_safe(&rows.iter().map(line).collect::<String>())
@@ -69,15 +94,28 @@ impl Table {
 
     fn markdown(&self, room: usize) -> String {
         let rows = self.filled();
-        let field = |(column, text): (usize, &String)| match web_link(text).filter(|_| rows[0][column] == "link") {
+        let field = |(column, text): (usize, &String)| match web_link(text)
+            .filter(|_| rows[0][column] == "link")
+        {
             Some(url) => format!(
                 "[open](<{}>)",
-                url.replace('<', "%3C").replace('>', "%3E").replace('|', "%7C").replace('\\', "%5C")
+                url.replace('<', "%3C")
+                    .replace('>', "%3E")
+                    .replace('|', "%7C")
+                    .replace('\\', "%5C")
             ),
             None => markdown(text),
         };
-        let line =
-            |row: &Vec<String>| format!("| {} |\n", row.iter().enumerate().map(field).collect::<Vec<_>>().join(" | "));
+        let line = |row: &Vec<String>| {
+            format!(
+                "| {} |\n",
+                row.iter()
+                    .enumerate()
+                    .map(field)
+                    .collect::<Vec<_>>()
+                    .join(" | ")
+            )
+        };
         let mut out = format!("{}|{}\n", line(&rows[0]), "---|".repeat(rows[0].len()));
         for (shown, row) in rows[1..].iter().map(line).enumerate() {
             if out.len() + row.len() > room {
@@ -94,7 +132,13 @@ impl Table {
 
     pub fn csv(&self) -> String {
         let head = self.head.iter().map(|name| name.to_string()).collect();
-        let line = |row: &Vec<String>| row.iter().map(|field| csv_field(field)).collect::<Vec<_>>().join(",") + "\n";
+        let line = |row: &Vec<String>| {
+            row.iter()
+                .map(|field| csv_field(field))
+                .collect::<Vec<_>>()
+                .join(",")
+                + "\n"
+        };
         [&head].into_iter().chain(&self.rows).map(line).collect()
     }
 }
@@ -105,7 +149,11 @@ impl Document {
     }
 
     pub fn text(&self, all: bool) -> String {
-        let mut out: String = [&self.title].into_iter().chain(&self.lines).map(|line| format!("{line}\n")).collect();
+        let mut out: String = [&self.title]
+            .into_iter()
+            .chain(&self.lines)
+            .map(|line| format!("{line}\n"))
+            .collect();
         for table in self.shown() {
             out += &match (table.folded && !all, table.title.as_str()) {
                 (true, title) => format!("\n{title}: --all shows them\n"),
@@ -113,7 +161,11 @@ impl Document {
                 (false, title) => format!("\n{title}\n{}", table.text()),
             };
         }
-        out.extend(self.command.iter().map(|(purpose, command)| format!("\n{purpose}\n  {command}\n")));
+        out.extend(
+            self.command
+                .iter()
+                .map(|(purpose, command)| format!("\n{purpose}\n  {command}\n")),
+        );
         log_safe(&out)
     }
 
@@ -122,23 +174,35 @@ impl Document {
         /// Enough for one table's title, head and closing lines.
         const FRAME: usize = 600;
         let mut out = format!("### {}\n\n", markdown(&self.title));
-        out.extend(
-            self.lines
-                .iter()
-                .take(MAX_LINES)
-                .map(|line| format!("- {}\n", markdown(&line.chars().take(MAX_FIELD).collect::<String>()))),
-        );
+        out.extend(self.lines.iter().take(MAX_LINES).map(|line| {
+            format!(
+                "- {}\n",
+                markdown(&line.chars().take(MAX_FIELD).collect::<String>())
+            )
+        }));
         if self.lines.len() > MAX_LINES {
             out += &format!("- … and {} more\n", self.lines.len() - MAX_LINES);
         }
-        if let Some((purpose, command)) = self.command.as_ref().filter(|command| command.1.len() < limit / 4) {
-            out += &format!("\n{}\n\n    {}\n", markdown(purpose), command.replace(['\n', '\r'], " "));
+        if let Some((purpose, command)) = self
+            .command
+            .as_ref()
+            .filter(|command| command.1.len() < limit / 4)
+        {
+            out += &format!(
+                "\n{}\n\n    {}\n",
+                markdown(purpose),
+                command.replace(['\n', '\r'], " ")
+            );
         }
         for table in self.shown() {
-            let (title, body) =
-                (markdown(&table.title), table.markdown(limit.saturating_sub(out.len() + FRAME * self.tables.len())));
+            let (title, body) = (
+                markdown(&table.title),
+                table.markdown(limit.saturating_sub(out.len() + FRAME * self.tables.len())),
+            );
             out += &match (table.folded, title.as_str()) {
-                (true, _) => format!("\n<details><summary>{title}</summary>\n\n{body}\n</details>\n"),
+                (true, _) => {
+                    format!("\n<details><summary>{title}</summary>\n\n{body}\n</details>\n")
+                }
                 (false, "") => format!("\n{body}"),
                 (false, _) => format!("\n#### {title}\n\n{body}"),
             };

@@ -8,15 +8,24 @@ use crate::time::date;
 use crate::verdict::{History, Trend};
 
 fn names(trend: &Trend) -> [String; 4] {
-    [trend.key.model.clone(), trend.key.config.clone(), trend.key.place(), trend.key.metric.clone()]
+    [
+        trend.key.model.clone(),
+        trend.key.config.clone(),
+        trend.key.place(),
+        trend.key.metric.clone(),
+    ]
 }
 
 pub fn history(history: &History) -> Document {
-    let mut changes: Vec<_> =
-        history.series.iter().flat_map(|trend| trend.changes.iter().map(move |change| (trend, change))).collect();
+    let mut changes: Vec<_> = history
+        .series
+        .iter()
+        .flat_map(|trend| trend.changes.iter().map(move |change| (trend, change)))
+        .collect();
     changes.order_by_key(|(_, change)| std::cmp::Reverse(change.time));
     let changes = changes.iter().map(|(trend, c)| {
-        let ([model, config, device, metric], when) = (names(trend), c.time.map(date).unwrap_or_default());
+        let ([model, config, device, metric], when) =
+            (names(trend), c.time.map(date).unwrap_or_default());
         let commits = format!("{}..{}", short(&c.previous_commit), short(&c.commit));
         let values = format!("{} → {}", amount(c.before), amount(c.after));
         [
@@ -34,7 +43,18 @@ pub fn history(history: &History) -> Document {
     });
     let changes = Table::new(
         "Changes, newest first",
-        ["verdict", "model", "config", "device", "metric", "change", "values", "date", "commits", "just then"],
+        [
+            "verdict",
+            "model",
+            "config",
+            "device",
+            "metric",
+            "change",
+            "values",
+            "date",
+            "commits",
+            "just then",
+        ],
         changes,
     );
     let silent = history.series.iter().filter_map(|trend| {
@@ -49,10 +69,27 @@ pub fn history(history: &History) -> Document {
             silence.runs_missed.to_string(),
         ])
     });
-    let silent =
-        Table::new("Silent", ["model", "config", "device", "metric", "last result", "commit", "runs since"], silent);
+    let silent = Table::new(
+        "Silent",
+        [
+            "model",
+            "config",
+            "device",
+            "metric",
+            "last result",
+            "commit",
+            "runs since",
+        ],
+        silent,
+    );
     let devices = history.devices.iter().map(|d| {
-        [d.device.clone(), d.os.clone(), d.series.to_string(), share(Some(d.noise)), share(Some(d.smallest_change))]
+        [
+            d.device.clone(),
+            d.os.clone(),
+            d.series.to_string(),
+            share(Some(d.noise)),
+            share(Some(d.smallest_change)),
+        ]
     });
     let mut noisiest: Vec<_> = history.series.iter().collect();
     noisiest.order_by(|a, b| b.noise.unwrap_or(-1.0).total_cmp(&a.noise.unwrap_or(-1.0)));
@@ -84,10 +121,23 @@ pub fn history(history: &History) -> Document {
         tables: vec![
             changes,
             silent,
-            Table::new(by_device, ["device", "os", "series", "noise", "smallest change"], devices),
+            Table::new(
+                by_device,
+                ["device", "os", "series", "noise", "smallest change"],
+                devices,
+            ),
             Table::new(
                 "Series, noisiest first",
-                ["model", "config", "device", "metric", "runs", "latest", "noise", "smallest change"],
+                [
+                    "model",
+                    "config",
+                    "device",
+                    "metric",
+                    "runs",
+                    "latest",
+                    "noise",
+                    "smallest change",
+                ],
                 series,
             )
             .folded(history.series.len() > 12),
@@ -98,11 +148,18 @@ pub fn history(history: &History) -> Document {
 
 pub fn history_csv(history: &History) -> Table {
     let row = |t: &Trend| {
-        let changes =
-            text::some_of(t.changes.iter().map(|c| format!("{} {}", c.commit, percent(c.change))), usize::MAX);
+        let changes = text::some_of(
+            t.changes
+                .iter()
+                .map(|c| format!("{} {}", c.commit, percent(c.change))),
+            usize::MAX,
+        );
         let (key, silent) = (
             t.key.clone(),
-            t.silent.as_ref().map(|s| s.since.map_or_else(|| s.commit.clone(), date)).unwrap_or_default(),
+            t.silent
+                .as_ref()
+                .map(|s| s.since.map_or_else(|| s.commit.clone(), date))
+                .unwrap_or_default(),
         );
         [
             key.model,

@@ -11,7 +11,15 @@ use crate::text::{self, count, plain};
 pub fn pool(pool: &Value) -> String {
     match pool {
         Value::String(arn) if arn.starts_with("arn:") => {
-            format!("…/{}", arn.rsplit('/').next().unwrap_or(arn).chars().take(8).collect::<String>())
+            format!(
+                "…/{}",
+                arn.rsplit('/')
+                    .next()
+                    .unwrap_or(arn)
+                    .chars()
+                    .take(8)
+                    .collect::<String>()
+            )
         }
         Value::Array(labels) => text::some_of(labels.iter().map(plain), usize::MAX),
         other => plain(other),
@@ -20,33 +28,75 @@ pub fn pool(pool: &Value) -> String {
 
 pub fn plan(plan: &Plan, explain: bool) -> Document {
     let cell = |cell: &Cell| {
-        let moved = cell.moved_from.as_ref().map(|asked| format!("moved from {asked}")).unwrap_or_default();
-        [cell.model.clone(), cell.config.clone(), cell.device_label(), pool(&cell.pool), moved]
+        let moved = cell
+            .moved_from
+            .as_ref()
+            .map(|asked| format!("moved from {asked}"))
+            .unwrap_or_default();
+        [
+            cell.model.clone(),
+            cell.config.clone(),
+            cell.device_label(),
+            pool(&cell.pool),
+            moved,
+        ]
     };
-    let export = |export: &Export| [export.model.clone(), export.config.clone(), text::settings(&export.args)];
+    let export = |export: &Export| {
+        [
+            export.model.clone(),
+            export.config.clone(),
+            text::settings(&export.args),
+        ]
+    };
     let mut document = Document {
-        title: format!("{}, {}", plan.size(), count(plan.export_rows().len(), "export")),
-        tables: vec![Table::new("", ["model", "config", "device", "pool", "note"], plan.cells.iter().map(cell))],
+        title: format!(
+            "{}, {}",
+            plan.size(),
+            count(plan.export_rows().len(), "export")
+        ),
+        tables: vec![Table::new(
+            "",
+            ["model", "config", "device", "pool", "note"],
+            plan.cells.iter().map(cell),
+        )],
         ..Document::default()
     };
     if plan.repeats() > 0 {
-        let (cells, runs) = (count(plan.cells.len(), "cell"), count(plan.repeats(), "run"));
+        let (cells, runs) = (
+            count(plan.cells.len(), "cell"),
+            count(plan.repeats(), "run"),
+        );
         document.lines.push(format!(
             "A/B against {}: {cells}, each with {runs} a side, in alternating order",
             plan.request.against
         ));
     }
     if explain {
-        document
-            .tables
-            .push(Table::new("Exports", ["model", "config", "args"], plan.exports.iter().map(export)).folded(true));
+        document.tables.push(
+            Table::new(
+                "Exports",
+                ["model", "config", "args"],
+                plan.exports.iter().map(export),
+            )
+            .folded(true),
+        );
         document.tables.push(exclusions(plan).folded(true));
     } else if !plan.excluded.is_empty() {
         let reasons = unique(plan.excluded.iter().map(|out| out.reason));
         let tally = reasons.iter().map(|&reason| {
-            format!("{} {}", plan.excluded.iter().filter(|out| out.reason == reason).count(), reason.label())
+            format!(
+                "{} {}",
+                plan.excluded
+                    .iter()
+                    .filter(|out| out.reason == reason)
+                    .count(),
+                reason.label()
+            )
         });
-        document.lines.push(format!("Out: {} (--explain says why)", text::some_of(tally, usize::MAX)));
+        document.lines.push(format!(
+            "Out: {} (--explain says why)",
+            text::some_of(tally, usize::MAX)
+        ));
     }
     document
 }
@@ -56,7 +106,19 @@ pub fn exclusions(plan: &Plan) -> Table {
     let mut all: Vec<_> = plan.excluded.iter().collect();
     all.order_by_key(|out| !out.reason.is_surprise());
     let rows = all.iter().map(|out| {
-        [&out.model, &out.config, &out.device, out.reason.label(), &out.message, &out.rule].map(String::from)
+        [
+            &out.model,
+            &out.config,
+            &out.device,
+            out.reason.label(),
+            &out.message,
+            &out.rule,
+        ]
+        .map(String::from)
     });
-    Table::new(format!("Out ({})", all.len()), ["model", "config", "device", "reason", "why", "rule"], rows)
+    Table::new(
+        format!("Out ({})", all.len()),
+        ["model", "config", "device", "reason", "why", "rule"],
+        rows,
+    )
 }

@@ -7,7 +7,10 @@ const MAX_ANNOTATIONS: usize = 10;
 const MAX_MESSAGE: usize = 4000;
 
 fn escaped(message: &str) -> String {
-    message.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    message
+        .replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
 }
 
 /// The older way to set an output, for where `GITHUB_OUTPUT` can't be written.
@@ -18,14 +21,31 @@ pub fn set_output(name: &str, value: &str) -> String {
 /// The notes as annotations. Where a level has too many, its last annotation holds the rest.
 pub fn annotations(notes: &[Note]) -> String {
     let mut out = String::new();
-    for (level, command) in [(Level::Error, "error"), (Level::Warning, "warning"), (Level::Note, "notice")] {
-        let mut messages: Vec<String> = notes.iter().filter(|note| note.level == level).map(Note::one_line).collect();
+    for (level, command) in [
+        (Level::Error, "error"),
+        (Level::Warning, "warning"),
+        (Level::Note, "notice"),
+    ] {
+        let mut messages: Vec<String> = notes
+            .iter()
+            .filter(|note| note.level == level)
+            .map(Note::one_line)
+            .collect();
         if messages.len() > MAX_ANNOTATIONS {
             let rest = messages.split_off(MAX_ANNOTATIONS - 1);
             messages.push(format!("{} more:\n{}", rest.len(), rest.join("\n")));
         }
-        let cut = |message: &String| super::log_safe(message).chars().take(MAX_MESSAGE).collect::<String>();
-        out.extend(messages.iter().map(|message| format!("::{command}::{}\n", escaped(&cut(message)))));
+        let cut = |message: &String| {
+            super::log_safe(message)
+                .chars()
+                .take(MAX_MESSAGE)
+                .collect::<String>()
+        };
+        out.extend(
+            messages
+                .iter()
+                .map(|message| format!("::{command}::{}\n", escaped(&cut(message)))),
+        );
     }
     out
 }

@@ -25,17 +25,28 @@ pub fn each_file(
 ) -> Result<()> {
     let broken = |error| Error::new(format!("the archive is broken ({error})"), "Get it again.");
     let too_large = || {
-        let cause = format!("the archive unpacks past the limit of {} MiB or {MAX_ENTRIES} files", MAX_BYTES >> 20);
-        Error::new(cause, "Keep models and traces out of the artifact that holds results.")
+        let cause = format!(
+            "the archive unpacks past the limit of {} MiB or {MAX_ENTRIES} files",
+            MAX_BYTES >> 20
+        );
+        Error::new(
+            cause,
+            "Keep models and traces out of the artifact that holds results.",
+        )
     };
     let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
     let archive = ZipArchive::from_seekable(archive, &mut buffer).map_err(broken)?;
-    let (mut entries, mut wanted, mut seen, mut total) = (archive.entries(&mut buffer), Vec::new(), 0, 0u64);
+    let (mut entries, mut wanted, mut seen, mut total) =
+        (archive.entries(&mut buffer), Vec::new(), 0, 0u64);
     while let Some(entry) = entries.next_entry().map_err(broken)? {
         let name = String::from_utf8_lossy(entry.file_path().as_bytes()).replace('\\', "/");
         let is_taken = !entry.is_dir() && is_wanted(&name);
         seen += 1;
-        total = total.saturating_add(if is_taken { entry.uncompressed_size_hint() } else { 0 });
+        total = total.saturating_add(if is_taken {
+            entry.uncompressed_size_hint()
+        } else {
+            0
+        });
         if total > MAX_BYTES || seen > MAX_ENTRIES {
             return Err(too_large());
         } else if !is_taken {
@@ -46,20 +57,40 @@ pub fn each_file(
             return Err(Error::new(cause, "Check the step that uploads it."));
         }
         let is_deflated = entry.compression_method() == CompressionMethod::DEFLATE;
-        if entry.flags().is_encrypted() || !(is_deflated || entry.compression_method() == CompressionMethod::STORE) {
-            let cause = format!("the archive's entry '{name}' is encrypted, or packed in an unusual way");
-            return Err(Error::new(cause, "Unpack it yourself, or zip it again with the default settings."));
+        if entry.flags().is_encrypted()
+            || !(is_deflated || entry.compression_method() == CompressionMethod::STORE)
+        {
+            let cause =
+                format!("the archive's entry '{name}' is encrypted, or packed in an unusual way");
+            return Err(Error::new(
+                cause,
+                "Unpack it yourself, or zip it again with the default settings.",
+            ));
         }
         wanted.push((name, entry.wayfinder(), is_deflated));
     }
     if seen < archive.entries_hint() {
-        return Err(Error::new("the archive is broken (its list of files ends early)", "Get it again."));
+        return Err(Error::new(
+            "the archive is broken (its list of files ends early)",
+            "Get it again.",
+        ));
     }
     for (name, place, is_deflated) in wanted {
         let packed = archive.get_entry(place).map_err(broken)?.reader();
         let left = packed.claim_verifier();
-        let file: Box<dyn Read> = if is_deflated { Box::new(DeflateDecoder::new(packed)) } else { Box::new(packed) };
-        visit(&name, &mut BufReader::new(AsDeclared { file, left, digest: CHECKSUM.digest() }))?;
+        let file: Box<dyn Read> = if is_deflated {
+            Box::new(DeflateDecoder::new(packed))
+        } else {
+            Box::new(packed)
+        };
+        visit(
+            &name,
+            &mut BufReader::new(AsDeclared {
+                file,
+                left,
+                digest: CHECKSUM.digest(),
+            }),
+        )?;
     }
     Ok(())
 }

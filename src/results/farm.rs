@@ -20,11 +20,19 @@ pub enum App {
 
 impl App {
     fn os(self) -> &'static str {
-        if self == Self::Android { "Android" } else { "iOS" }
+        if self == Self::Android {
+            "Android"
+        } else {
+            "iOS"
+        }
     }
 
     fn app_type(self) -> &'static str {
-        if self == Self::Android { "ANDROID_APP" } else { "IOS_APP" }
+        if self == Self::Android {
+            "ANDROID_APP"
+        } else {
+            "IOS_APP"
+        }
     }
 }
 
@@ -70,10 +78,21 @@ impl Listing {
         }
         let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
         let (job_name, reports, artifacts) = match objects.as_slice() {
-            [full] if ["git_job_name", "artifacts", "job_reports"].iter().any(|key| full.get(key).is_some()) => {
-                (plain(&full["git_job_name"]), list(&full["job_reports"]), list(&full["artifacts"]))
+            [full]
+                if ["git_job_name", "artifacts", "job_reports"]
+                    .iter()
+                    .any(|key| full.get(key).is_some()) =>
+            {
+                (
+                    plain(&full["git_job_name"]),
+                    list(&full["job_reports"]),
+                    list(&full["artifacts"]),
+                )
             }
-            bare if bare.iter().all(|artifact| artifact.get("job_arn").is_some()) => {
+            bare if bare
+                .iter()
+                .all(|artifact| artifact.get("job_arn").is_some()) =>
+            {
                 (String::new(), Vec::new(), objects)
             }
             _ => {
@@ -96,12 +115,28 @@ impl Listing {
         }
         let device = |from: &Value, [name, arn, result]: [&str; 3]| {
             let [name, os, arn, result] = [name, "os", arn, result].map(|key| plain(&from[key]));
-            (arn.clone(), Device { name, os, arn, result, ..Device::default() })
+            (
+                arn.clone(),
+                Device {
+                    name,
+                    os,
+                    arn,
+                    result,
+                    ..Device::default()
+                },
+            )
         };
         let mut devices = indexmap::IndexMap::new();
         for (position, report) in reports.into_iter().enumerate() {
             let (arn, known) = device(&report, ["name", "arn", "result"]);
-            devices.insert(if arn.is_empty() { position.to_string() } else { arn }, Device { report, ..known });
+            devices.insert(
+                if arn.is_empty() {
+                    position.to_string()
+                } else {
+                    arn
+                },
+                Device { report, ..known },
+            );
         }
         for artifact in &artifacts {
             let (arn, fresh) = device(artifact, ["job_name", "job_arn", "job_conclusion"]);
@@ -112,7 +147,11 @@ impl Listing {
                 _ => {}
             }
         }
-        Ok(Self { app, job_name, devices: devices.into_values().collect() })
+        Ok(Self {
+            app,
+            job_name,
+            devices: devices.into_values().collect(),
+        })
     }
 
     /// The listing's records, given a harvest for each device and the config files by their ids.
@@ -125,16 +164,31 @@ impl Listing {
         let shown = JobName::parse(&self.job_name, catalog.workflows.values())
             .map(|name| name.shown(&catalog.matrix))
             .unwrap_or_default();
-        let config_id = harvests.iter().find_map(|harvest| harvest.config_id.clone());
-        let cell_id = harvests.iter().find_map(|harvest| harvest.cell_id.clone()).unwrap_or_default();
+        let config_id = harvests
+            .iter()
+            .find_map(|harvest| harvest.config_id.clone());
+        let cell_id = harvests
+            .iter()
+            .find_map(|harvest| harvest.cell_id.clone())
+            .unwrap_or_default();
         let mut warnings = Vec::new();
         let mut finish = |record: Record, own_id: Option<&String>| {
             let id = own_id.or(config_id.as_ref());
-            let mut record = match cell(catalog, configs, id, shown.model.as_deref(), shown.config.as_deref()) {
+            let mut record = match cell(
+                catalog,
+                configs,
+                id,
+                shown.model.as_deref(),
+                shown.config.as_deref(),
+            ) {
                 Some(cell) => record.named_by(&cell),
                 None => {
-                    let id = id.map_or("a config id, which no log names".into(), |id| format!("'{id}'"));
-                    warnings.push(format!("There is no config file for {id}, so the records keep the app's own names"));
+                    let id = id.map_or("a config id, which no log names".into(), |id| {
+                        format!("'{id}'")
+                    });
+                    warnings.push(format!(
+                        "There is no config file for {id}, so the records keep the app's own names"
+                    ));
                     record
                 }
             };
@@ -146,13 +200,20 @@ impl Listing {
         };
         let mut records = Vec::new();
         if self.devices.is_empty() {
-            let device = shown.device.as_deref().and_then(|label| label.split('+').next()).unwrap_or("unknown device");
+            let device = shown
+                .device
+                .as_deref()
+                .and_then(|label| label.split('+').next())
+                .unwrap_or("unknown device");
             let failure =
-                Record::failure("", FailureKind::Job, "The job ended before any device ran").on(device, self.app.os());
+                Record::failure("", FailureKind::Job, "The job ended before any device ran")
+                    .on(device, self.app.os());
             records.push(finish(failure.with_info("job_report", "{}"), None));
         }
         for (device, harvest) in self.devices.iter().zip(harvests) {
-            let own = harvest.records.unwrap_or_else(|cause| vec![Record::failure("", FailureKind::Device, &cause)]);
+            let own = harvest
+                .records
+                .unwrap_or_else(|cause| vec![Record::failure("", FailureKind::Device, &cause)]);
             let mut own: Vec<_> = own
                 .into_iter()
                 .map(|record| finish(device.claim(record, self.app), harvest.config_id.as_ref()))
@@ -176,7 +237,10 @@ fn cell(
         return Some(cell.clone());
     }
     let fits = |shown: Option<&str>, name: &str| {
-        shown.is_none_or(|s| s.strip_suffix('…').map_or(s == name, |start| name.starts_with(start)))
+        shown.is_none_or(|s| {
+            s.strip_suffix('…')
+                .map_or(s == name, |start| name.starts_with(start))
+        })
     };
     let model = model?;
     let mut fitting = configs
@@ -188,10 +252,17 @@ fn cell(
     {
         return Some(first.clone());
     }
-    let known: Vec<_> = catalog.configs.iter().filter(|own| fits(config, &own.name)).collect();
+    let known: Vec<_> = catalog
+        .configs
+        .iter()
+        .filter(|own| fits(config, &own.name))
+        .collect();
     let config = match known[..] {
         [only] => only.clone(),
-        _ => Config { name: config.unwrap_or_default().into(), ..Config::default() },
+        _ => Config {
+            name: config.unwrap_or_default().into(),
+            ..Config::default()
+        },
     };
     Some(CellRef::named(model, config))
 }
@@ -199,7 +270,12 @@ fn cell(
 impl Device {
     /// Fetches and reads this device's log and, on Android, its archive. No other artifact is fetched.
     pub fn harvest(&self, app: App, fetch: &dyn Fn(&str) -> Result<Vec<u8>>) -> Harvest {
-        let log = self.logs.iter().map(|url| fetch(url)).collect::<Result<Vec<_>>>().map(|logs| logs.join(&b'\n'));
+        let log = self
+            .logs
+            .iter()
+            .map(|url| fetch(url))
+            .collect::<Result<Vec<_>>>()
+            .map(|logs| logs.join(&b'\n'));
         let marked = |mark: &str| announced(log.as_deref().ok()?, mark);
         let records = match (self.result.as_str(), app) {
             ("PASSED", App::Android) => self.android_records(fetch),
@@ -207,12 +283,22 @@ impl Device {
             ("PASSED", App::Ios) => (log.as_deref().map_err(Clone::clone))
                 .and_then(|log| Ok(Content::Log(log).records()?))
                 .map_err(|error| format!("The log gave no result: {}", error.cause)),
-            (other, _) => Err(format!("Device Farm's result is {}", if other.is_empty() { "missing" } else { other })),
+            (other, _) => Err(format!(
+                "Device Farm's result is {}",
+                if other.is_empty() { "missing" } else { other }
+            )),
         };
-        Harvest { config_id: marked("The benchmark config is "), cell_id: marked("The benchmark cell is "), records }
+        Harvest {
+            config_id: marked("The benchmark config is "),
+            cell_id: marked("The benchmark cell is "),
+            records,
+        }
     }
 
-    fn android_records(&self, fetch: &dyn Fn(&str) -> Result<Vec<u8>>) -> Result<Vec<Record>, String> {
+    fn android_records(
+        &self,
+        fetch: &dyn Fn(&str) -> Result<Vec<u8>>,
+    ) -> Result<Vec<Record>, String> {
         const RESULTS: &str = "benchmark_results.json";
         let mut records = Vec::new();
         let is_wanted = |name: &str| name.rsplit('/').next() == Some(RESULTS);
@@ -221,7 +307,8 @@ impl Device {
                 records.extend(read(file).map_err(|unread| Error::from(unread).about(RESULTS))?);
                 Ok(())
             };
-            let unpacked = fetch(url).and_then(|zip| archive::each_file(Cursor::new(zip), &is_wanted, &mut visit));
+            let unpacked = fetch(url)
+                .and_then(|zip| archive::each_file(Cursor::new(zip), &is_wanted, &mut visit));
             unpacked.map_err(|error| format!("The archive gave no result: {}", error.cause))?;
         }
         match records.is_empty() {
@@ -232,20 +319,37 @@ impl Device {
     }
 
     fn claim(&self, record: Record, app: App) -> Record {
-        let private = if self.report["is_private_instance"] == true { " (private)" } else { "" };
+        let private = if self.report["is_private_instance"] == true {
+            " (private)"
+        } else {
+            ""
+        };
         let os = match record.os() {
             own if !own.is_empty() && !record.is_failure() => own.to_owned(),
             _ if self.os.starts_with(char::is_alphabetic) => self.os.clone(),
             _ => format!("{} {}", app.os(), self.os).trim_end().into(),
         };
-        let record = record.on(&format!("{}{private}", self.name), &os).with_info("job_arn", &self.arn);
+        let record = record
+            .on(&format!("{}{private}", self.name), &os)
+            .with_info("job_arn", &self.arn);
         let record = record.with_info("instance_arn", string(&self.report["instance_arn"]));
         if !record.is_failure() {
             return record.with_info("job_conclusion", "SUCCESS");
         }
-        let report = if self.report.is_null() { "{}".into() } else { self.report.to_string() };
+        let report = if self.report.is_null() {
+            "{}".into()
+        } else {
+            self.report.to_string()
+        };
         record
-            .with_info("job_conclusion", if self.result == "PASSED" { "" } else { &self.result })
+            .with_info(
+                "job_conclusion",
+                if self.result == "PASSED" {
+                    ""
+                } else {
+                    &self.result
+                },
+            )
             .with_info("job_report", &report)
     }
 }
@@ -253,7 +357,14 @@ impl Device {
 /// The id after a mark. Device Farm also echoes the command that prints it, where a variable may stand for it.
 fn announced(log: &[u8], mark: &str) -> Option<String> {
     let id = |rest: &str| {
-        rest.trim_start_matches(['"', '\'']).chars().take_while(|&c| text::is_name_char(c)).collect::<String>()
+        rest.trim_start_matches(['"', '\''])
+            .chars()
+            .take_while(|&c| text::is_name_char(c))
+            .collect::<String>()
     };
-    String::from_utf8_lossy(log).split(mark).skip(1).map(id).find(|id| !id.is_empty())
+    String::from_utf8_lossy(log)
+        .split(mark)
+        .skip(1)
+        .map(id)
+        .find(|id| !id.is_empty())
 }

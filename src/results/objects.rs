@@ -30,7 +30,14 @@ struct Scan {
 impl<R: BufRead> Objects<R> {
     /// `lines_before` counts those that the caller has already taken from the source.
     pub fn new(source: R, lines_before: usize) -> Self {
-        Self { source, scan: Scan { line: lines_before + 1, ..Scan::default() }, object: Vec::new() }
+        Self {
+            source,
+            scan: Scan {
+                line: lines_before + 1,
+                ..Scan::default()
+            },
+            object: Vec::new(),
+        }
     }
 
     /// Moves to the next object. False at the end.
@@ -40,19 +47,25 @@ impl<R: BufRead> Objects<R> {
             let chunk = self.source.fill_buf().map_err(unreadable)?;
             if chunk.is_empty() {
                 if self.scan.depth > 0 || self.scan.in_array {
-                    return Err(self
-                        .scan
-                        .fault("the JSON ends in the middle", "The file was cut short: get it again."));
+                    return Err(self.scan.fault(
+                        "the JSON ends in the middle",
+                        "The file was cut short: get it again.",
+                    ));
                 }
                 return Ok(false);
             }
-            let start = if self.scan.depth == 0 { self.scan.between(chunk)? } else { 0 };
+            let start = if self.scan.depth == 0 {
+                self.scan.between(chunk)?
+            } else {
+                0
+            };
             let end = self.scan.within(&chunk[start..])?;
             let taken = start + end.unwrap_or(chunk.len() - start);
             if self.object.len() + (taken - start) > MAX_OBJECT {
-                return Err(self
-                    .scan
-                    .fault("one JSON object is over the limit of 16 MiB", "Write the results in smaller parts."));
+                return Err(self.scan.fault(
+                    "one JSON object is over the limit of 16 MiB",
+                    "Write the results in smaller parts.",
+                ));
             }
             self.object.extend_from_slice(&chunk[start..taken]);
             self.source.consume(taken);
@@ -67,7 +80,8 @@ impl<R: BufRead> Objects<R> {
     pub fn skim(&mut self, size: usize, take: &mut dyn FnMut(&str) -> usize) -> Result<()> {
         let chunk = self.source.fill_buf().map_err(unreadable)?;
         let bytes = &chunk[..chunk.len().min(size)];
-        let text = std::str::from_utf8(bytes).or_else(|error| std::str::from_utf8(&bytes[..error.valid_up_to()]));
+        let text = std::str::from_utf8(bytes)
+            .or_else(|error| std::str::from_utf8(&bytes[..error.valid_up_to()]));
         let taken = take(text.unwrap_or_default());
         self.scan.line += memchr::memchr_iter(b'\n', &bytes[..taken]).count();
         self.source.consume(taken);
@@ -85,12 +99,17 @@ impl<R: BufRead> Objects<R> {
             return Err(self.locate(Error::new("the JSON is not in UTF-8", "Save it as UTF-8.")));
         }
         let lenient = |_| serde_json::from_str(&String::from_utf8_lossy(&finite(&self.object)));
-        serde_json::from_str(self.text()).or_else(lenient).map_err(|error| {
-            let line = self.scan.first_line + error.line().saturating_sub(1);
-            let cause = error.to_string();
-            let cause = cause.split(" at line ").next().unwrap_or_default();
-            Error::new(format!("line {line}: this is not valid JSON ({cause})"), "Correct it, or get the file again.")
-        })
+        serde_json::from_str(self.text())
+            .or_else(lenient)
+            .map_err(|error| {
+                let line = self.scan.first_line + error.line().saturating_sub(1);
+                let cause = error.to_string();
+                let cause = cause.split(" at line ").next().unwrap_or_default();
+                Error::new(
+                    format!("line {line}: this is not valid JSON ({cause})"),
+                    "Correct it, or get the file again.",
+                )
+            })
     }
 
     pub fn locate(&self, error: Error) -> Error {
@@ -117,9 +136,10 @@ impl Scan {
                 // The last three are a byte order mark, as files joined with `cat` have them.
                 b' ' | b'\t' | b'\r' | b',' | 0xEF | 0xBB | 0xBF => {}
                 b'[' => {
-                    return Err(
-                        self.fault("the JSON has nested arrays where records belong", "Give a flat array of objects.")
-                    );
+                    return Err(self.fault(
+                        "the JSON has nested arrays where records belong",
+                        "Give a flat array of objects.",
+                    ));
                 }
                 _ => {
                     return Err(self.fault(
@@ -138,7 +158,12 @@ impl Scan {
         let mut index = usize::from(std::mem::take(&mut self.escaped));
         while index < chunk.len() {
             if in_string {
-                let Some(stop) = chunk[index..].iter().position(|byte| matches!(byte, b'"' | b'\\')) else { break };
+                let Some(stop) = chunk[index..]
+                    .iter()
+                    .position(|byte| matches!(byte, b'"' | b'\\'))
+                else {
+                    break;
+                };
                 in_string = chunk[index + stop] == b'\\';
                 index += stop + 1 + usize::from(in_string);
                 continue;
@@ -168,7 +193,10 @@ impl Scan {
 }
 
 pub fn unreadable(error: std::io::Error) -> Error {
-    Error::new(format!("it can't be read ({error})"), "Check the file, or get it again.")
+    Error::new(
+        format!("it can't be read ({error})"),
+        "Check the file, or get it again.",
+    )
 }
 
 fn finite(mut json: &[u8]) -> Vec<u8> {
@@ -178,7 +206,11 @@ fn finite(mut json: &[u8]) -> Vec<u8> {
             .into_iter()
             .find(|word| !in_string && json.starts_with(word.as_bytes()));
         let length = word.map_or(if *byte == b'\\' { json.len().min(2) } else { 1 }, str::len);
-        out.extend_from_slice(if word.is_some() { b"null" } else { &json[..length] });
+        out.extend_from_slice(if word.is_some() {
+            b"null"
+        } else {
+            &json[..length]
+        });
         in_string ^= *byte == b'"';
         json = &json[length..];
     }

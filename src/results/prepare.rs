@@ -36,37 +36,57 @@ pub fn render(name: &str, template: &str, variables: &Args) -> Result<String> {
     jinja.set_debug(true);
     jinja.add_filter("quote", move |value: String| {
         match value.contains(char::is_control) || value.contains(": ") || value.contains(" #") {
-            true => Err(refuse(format!("the value {value:?} would break the YAML around it"))),
+            true => Err(refuse(format!(
+                "the value {value:?} would break the YAML around it"
+            ))),
             false => Ok(Value::from_safe_string(text::shell_word(&value))),
         }
     });
     jinja.set_formatter(move |out, _, value| {
         let word = value.to_string();
-        let is_inert = word.chars().all(|c| text::is_name_char(c) || "/:+=,@%".contains(c)) && !word.ends_with(':');
+        let is_inert = word
+            .chars()
+            .all(|c| text::is_name_char(c) || "/:+=,@%".contains(c))
+            && !word.ends_with(':');
         if value.is_undefined() {
             Err(ErrorKind::UndefinedError.into())
         } else if value.is_safe() || is_inert {
             Ok(out.write_str(&word)?)
         } else {
-            Err(refuse(format!("the value {word:?} could break out of its shell word")))
+            Err(refuse(format!(
+                "the value {word:?} could break out of its shell word"
+            )))
         }
     });
     let template = template.trim_start_matches('\u{feff}');
     // A name without an extension, so that Jinja doesn't pick an escaping of its own from it.
-    let rendered = jinja.render_named_str("template", template, Value::from(Serde(variables))).map_err(|error| {
-        let place =
-            error.range().and_then(|range| template.get(range)).map(|code| format!(" at `{code}`")).unwrap_or_default();
-        let detail = error.detail().map_or_else(|| format!("{}{place}", error.kind()), Into::into);
-        let next = match error.kind() {
-            ErrorKind::UndefinedError => {
-                format!("Pass it with --set KEY=VALUE, or use one of: {}.", text::some_of(variables.keys(), 30))
-            }
-            ErrorKind::InvalidOperation => {
-                "Correct the value, or write `{{ value | quote }}` outside any quotes.".into()
-            }
-            _ => "Correct the template.".into(),
-        };
-        Error::new(format!("{name}, line {}: {detail}", error.line().unwrap_or(1)), next)
-    })?;
+    let rendered = jinja
+        .render_named_str("template", template, Value::from(Serde(variables)))
+        .map_err(|error| {
+            let place = error
+                .range()
+                .and_then(|range| template.get(range))
+                .map(|code| format!(" at `{code}`"))
+                .unwrap_or_default();
+            let detail = error
+                .detail()
+                .map_or_else(|| format!("{}{place}", error.kind()), Into::into);
+            let next = match error.kind() {
+                ErrorKind::UndefinedError => {
+                    format!(
+                        "Pass it with --set KEY=VALUE, or use one of: {}.",
+                        text::some_of(variables.keys(), 30)
+                    )
+                }
+                ErrorKind::InvalidOperation => {
+                    "Correct the value, or write `{{ value | quote }}` outside any quotes.".into()
+                }
+                _ => "Correct the template.".into(),
+            };
+            Error::new(
+                format!("{name}, line {}: {detail}", error.line().unwrap_or(1)),
+                next,
+            )
+        })?;
     Ok(rendered + "\n")
 }

@@ -36,7 +36,13 @@ impl FailureKind {
 }
 
 impl Record {
-    pub(crate) fn new(benchmark: &str, model: &str, backend: &str, metric: &str, values: &[f64]) -> Self {
+    pub(crate) fn new(
+        benchmark: &str,
+        model: &str,
+        backend: &str,
+        metric: &str,
+        values: &[f64],
+    ) -> Self {
         Self(json!({
             "benchmark": { "name": benchmark, "mode": "inference", "extra_info": {} },
             "model": { "name": model, "type": "OSS model", "backend": backend },
@@ -48,7 +54,10 @@ impl Record {
     pub(crate) fn failure(benchmark: &str, kind: FailureKind, cause: &str) -> Self {
         let mut record = Self::new(benchmark, "", "", FAILURE_METRIC, &[]);
         record.0["metric"]["benchmark_values"] = json!([0]);
-        record.with_info("failure_type", kind.name()).with_info("job_conclusion", "FAILURE").with_info("cause", cause)
+        record
+            .with_info("failure_type", kind.name())
+            .with_info("job_conclusion", "FAILURE")
+            .with_info("cause", cause)
     }
 
     pub(crate) fn on(mut self, device: &str, os: &str) -> Self {
@@ -58,7 +67,8 @@ impl Record {
     }
 
     pub(crate) fn measured_in(self, unit: &str, better: Better) -> Self {
-        self.with_detail("unit", unit).with_detail("better", better.name())
+        self.with_detail("unit", unit)
+            .with_detail("better", better.name())
     }
 
     /// Sets a member of `benchmark.extra_info`, unless the value is empty.
@@ -119,7 +129,9 @@ impl Record {
 
     pub(crate) fn has_values(&self) -> bool {
         !self.is_failure()
-            && self.0["metric"]["benchmark_values"].as_array().is_some_and(|all| all.iter().any(Value::is_number))
+            && self.0["metric"]["benchmark_values"]
+                .as_array()
+                .is_some_and(|all| all.iter().any(Value::is_number))
     }
 
     /// Names the record by its cell's model and config, and stores the cell's id and args in it.
@@ -130,14 +142,23 @@ impl Record {
         }
         self.0["model"]["name"] = cell.model.as_str().into();
         self.0["model"]["backend"] = cell.config.name.as_str().into();
-        let json = |args: &Args| if args.is_empty() { String::new() } else { Value::from(args.clone()).to_string() };
-        self.with_info("benchmark_config", &json(&cell.row)).with_info("config_args", &json(&cell.config.args))
+        let json = |args: &Args| {
+            if args.is_empty() {
+                String::new()
+            } else {
+                Value::from(args.clone()).to_string()
+            }
+        };
+        self.with_info("benchmark_config", &json(&cell.row))
+            .with_info("config_args", &json(&cell.config.args))
     }
 
     /// Makes it a result of this cell. The catalog's device replaces a tool's own name for the machine, which is
     /// kept as the instance: hosted runners change CPU from job to job, and would otherwise split the series.
     pub(crate) fn of_cell(self, cell: &CellRef) -> Self {
-        let mut record = self.named_by(cell).with_info("cell_id", &cell.id().unwrap_or_default());
+        let mut record = self
+            .named_by(cell)
+            .with_info("cell_id", &cell.id().unwrap_or_default());
         for axis in ["side", "repeat"] {
             record = record.with_info(axis, &cell.axis(axis).unwrap_or_default());
         }

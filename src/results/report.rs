@@ -97,7 +97,10 @@ impl Report {
                     Ok(index) => own[index].push(record),
                     Err(why) => {
                         *unplaced
-                            .entry([path, record.model(), record.config(), record.device(), &why].map(Into::into))
+                            .entry(
+                                [path, record.model(), record.config(), record.device(), &why]
+                                    .map(Into::into),
+                            )
                             .or_default() += 1
                     }
                 }
@@ -120,16 +123,26 @@ impl Report {
         let mut cells: Vec<_> = plan.cells.iter().zip(own).enumerate().map(report).collect();
         cells.order_by_key(|cell| cell.outcome);
         let mut counts = BTreeMap::new();
-        cells.iter().for_each(|cell| *counts.entry(cell.outcome).or_default() += 1);
-        let unplaced = unplaced.into_iter().map(|([file, model, config, device, reason], records)| Unplaced {
-            file,
-            model,
-            config,
-            device,
-            reason,
-            records,
-        });
-        Self { version: 1, counts, cells, unplaced: unplaced.collect(), notes }
+        cells
+            .iter()
+            .for_each(|cell| *counts.entry(cell.outcome).or_default() += 1);
+        let unplaced = unplaced.into_iter().map(
+            |([file, model, config, device, reason], records)| Unplaced {
+                file,
+                model,
+                config,
+                device,
+                reason,
+                records,
+            },
+        );
+        Self {
+            version: 1,
+            counts,
+            cells,
+            unplaced: unplaced.collect(),
+            notes,
+        }
     }
 }
 
@@ -147,7 +160,8 @@ fn latest(mut records: Vec<&Record>) -> Vec<&Record> {
     }
     let measured = records.iter().any(|record| record.has_values());
     records.retain(|r| {
-        attempt(r) == last[&turn(r)] && !(measured && r.info("failure_type") == FailureKind::Export.name())
+        attempt(r) == last[&turn(r)]
+            && !(measured && r.info("failure_type") == FailureKind::Export.name())
     });
     let mut seen = std::collections::HashSet::new();
     records.retain(|record| seen.insert(&record.0));
@@ -155,24 +169,45 @@ fn latest(mut records: Vec<&Record>) -> Vec<&Record> {
 }
 
 fn judge(records: &[&Record], turns: usize, evidence: Option<&Evidence>) -> (Outcome, String) {
-    let (measured, failed): (Vec<&Record>, Vec<&Record>) = records.iter().partition(|record| record.has_values());
+    let (measured, failed): (Vec<&Record>, Vec<&Record>) =
+        records.iter().partition(|record| record.has_values());
     let causes = text::some_of(unique(failed.iter().map(|record| cause(record))), 3);
     if !measured.is_empty() {
         let done = unique(measured.iter().map(|record| turn(record))).len();
-        let metrics = count(unique(measured.iter().map(|record| record.metric())).len(), "metric");
+        let metrics = count(
+            unique(measured.iter().map(|record| record.metric())).len(),
+            "metric",
+        );
         return match () {
             () if !failed.is_empty() => (Outcome::PartlyMeasured, causes),
-            () if done < turns => (Outcome::PartlyMeasured, format!("{done} of {turns} runs gave results")),
+            () if done < turns => (
+                Outcome::PartlyMeasured,
+                format!("{done} of {turns} runs gave results"),
+            ),
             () => (Outcome::Measured, metrics),
         };
     }
-    let only = |kind: FailureKind| failed.iter().all(|record| record.info("failure_type") == kind.name());
+    let only = |kind: FailureKind| {
+        failed
+            .iter()
+            .all(|record| record.info("failure_type") == kind.name())
+    };
     match evidence {
-        Some(Evidence { outcome, job, .. }) if failed.is_empty() => (*outcome, format!("No results; {job}")),
+        Some(Evidence { outcome, job, .. }) if failed.is_empty() => {
+            (*outcome, format!("No results; {job}"))
+        }
         None if failed.is_empty() => (Outcome::Missing, "No results".into()),
         // A benchmark job can start after its export failed, and then dies for want of a model.
-        Some(Evidence { outcome: outcome @ Outcome::ExportFailed, job, .. }) => (*outcome, job.clone()),
-        Some(Evidence { outcome: outcome @ Outcome::Cancelled, job, .. }) => (*outcome, job.clone()),
+        Some(Evidence {
+            outcome: outcome @ Outcome::ExportFailed,
+            job,
+            ..
+        }) => (*outcome, job.clone()),
+        Some(Evidence {
+            outcome: outcome @ Outcome::Cancelled,
+            job,
+            ..
+        }) => (*outcome, job.clone()),
         _ if only(FailureKind::Export) => (Outcome::ExportFailed, causes),
         _ => (Outcome::DeviceFailed, causes),
     }
@@ -181,7 +216,13 @@ fn judge(records: &[&Record], turns: usize, evidence: Option<&Evidence>) -> (Out
 fn cause(record: &Record) -> String {
     let why = match record.info("cause") {
         _ if !record.is_failure() => format!("'{}' has no value", record.metric()),
-        "" => format!("{} {}", record.info("failure_type"), record.info("job_conclusion")).trim().into(),
+        "" => format!(
+            "{} {}",
+            record.info("failure_type"),
+            record.info("job_conclusion")
+        )
+        .trim()
+        .into(),
         cause => cause.into(),
     };
     if record.info("failure_type") == FailureKind::Device.name() && !record.device().is_empty() {

@@ -44,13 +44,20 @@ fn lines(records: &[Record]) -> String {
         ]
         .join(" | ")
     };
-    records.iter().map(|record| line(record).trim_end_matches([' ', '|']).to_owned() + "\n").collect()
+    records
+        .iter()
+        .map(|record| line(record).trim_end_matches([' ', '|']).to_owned() + "\n")
+        .collect()
 }
 
 #[test]
 fn each_format_is_read_by_its_content() {
     insta::assert_snapshot!(
-        FILES[..6].iter().map(|file| lines(&read(file.as_bytes()).unwrap())).collect::<Vec<_>>().join("\n")
+        FILES[..6]
+            .iter()
+            .map(|file| lines(&read(file.as_bytes()).unwrap()))
+            .collect::<Vec<_>>()
+            .join("\n")
     );
     let v3 = &read(FILES[5].as_bytes()).unwrap()[0];
     assert_eq!((v3.info("n"), &v3.0["own"]), ("50", &1.into()));
@@ -60,17 +67,24 @@ fn each_format_is_read_by_its_content() {
 fn a_byte_order_mark_crlf_and_chunk_borders_change_nothing() {
     for file in &FILES[..6] {
         let saved = format!("\u{feff}\r\n{}\r\n\r\n", file.replace('\n', "\r\n"));
-        assert_eq!(read(std::io::BufReader::with_capacity(13, saved.as_bytes())), read(file.as_bytes()));
+        assert_eq!(
+            read(std::io::BufReader::with_capacity(13, saved.as_bytes())),
+            read(file.as_bytes())
+        );
     }
 }
 
 #[test]
 fn escapes_and_brackets_in_strings_survive_any_chunk_border() {
     let name = "a long name, with \"}] and \\\\\" in it\\";
-    let file = serde_json::json!([{ "metric": { "name": name } }, { "metric": { "name": "é" } }]).to_string();
+    let file = serde_json::json!([{ "metric": { "name": name } }, { "metric": { "name": "é" } }])
+        .to_string();
     for size in 1..40 {
         let records = read(std::io::BufReader::with_capacity(size, file.as_bytes())).unwrap();
-        assert_eq!(records.iter().map(Record::metric).collect::<Vec<_>>(), [name, "é"]);
+        assert_eq!(
+            records.iter().map(Record::metric).collect::<Vec<_>>(),
+            [name, "é"]
+        );
     }
 }
 
@@ -79,7 +93,10 @@ fn lone_crs_no_break_spaces_and_the_order_of_keys_change_nothing() {
     let pasted = FILES[1].replace('\n', "\r").replace("Peak ", "Peak\u{a0}");
     assert_eq!(read(pasted.as_bytes()), read(FILES[1].as_bytes()));
     let llama = |settings| read(format!(r#"{{{settings},"n_gen":8,"samples_ts":[1]}}"#).as_bytes());
-    assert_eq!(llama(r#""n_threads":1,"poll":0"#), llama(r#""poll":0,"n_threads":1"#));
+    assert_eq!(
+        llama(r#""n_threads":1,"poll":0"#),
+        llama(r#""poll":0,"n_threads":1"#)
+    );
 }
 
 #[test]
@@ -89,8 +106,11 @@ fn under_a_cell_tests_and_settings_stay_apart() {
         r#"{"model":"MV3","config":"mps","device_name":"apple_iphone_15"}"#,
     )
     .unwrap();
-    let mut records: Vec<_> =
-        [2, 3].iter().flat_map(|&n| read(FILES[n].as_bytes()).unwrap()).map(|record| record.of_cell(&cell)).collect();
+    let mut records: Vec<_> = [2, 3]
+        .iter()
+        .flat_map(|&n| read(FILES[n].as_bytes()).unwrap())
+        .map(|record| record.of_cell(&cell))
+        .collect();
     tell_apart(&mut records);
     let names: Vec<_> = records.iter().map(Record::metric).collect();
     assert_eq!(
@@ -102,7 +122,12 @@ fn under_a_cell_tests_and_settings_stay_apart() {
             "C.start[n=1] frameOverrunMs"
         ]
     );
-    assert_eq!(records[0].info("cell_id"), executorch("models=mv3&os=ios&configs=mps").cells[0].id.as_str());
+    assert_eq!(
+        records[0].info("cell_id"),
+        executorch("models=mv3&os=ios&configs=mps").cells[0]
+            .id
+            .as_str()
+    );
 }
 
 #[test]
@@ -111,9 +136,18 @@ fn a_bad_file_names_its_fault() {
         (" \n", "the file is blank"),
         ("Executed 0 tests", "nothing in the file is a measurement"),
         (r#"{"mean": 1}"#, "no known result format"),
-        ("\n[{\"metric\":{\"name\":\"x\"}},\n", "line 3: the JSON ends in the middle"),
-        ("{\"metric\":{\"name\":\"x\"}}\n{\"a\":\n tru}", "line 3: this is not valid JSON"),
-        (r#"{"metric":{"name":"x","benchmark_values":["1,5"]}}"#, r#"the value "1,5", which is no number"#),
+        (
+            "\n[{\"metric\":{\"name\":\"x\"}},\n",
+            "line 3: the JSON ends in the middle",
+        ),
+        (
+            "{\"metric\":{\"name\":\"x\"}}\n{\"a\":\n tru}",
+            "line 3: this is not valid JSON",
+        ),
+        (
+            r#"{"metric":{"name":"x","benchmark_values":["1,5"]}}"#,
+            r#"the value "1,5", which is no number"#,
+        ),
     ] {
         let error = crate::Error::from(read(file.as_bytes()).unwrap_err());
         assert!(error.cause.contains(cause), "{error}");
@@ -123,33 +157,49 @@ fn a_bad_file_names_its_fault() {
 #[test]
 fn a_cell_runs_only_if_both_sides_were_built_and_a_failure_has_its_sides_commit() {
     let plan = executorch("models=mv3&os=android&against=aaa&head=bbb&repeat=2");
-    let built = [plan.export_names(&plan.cells[0]), plan.export_names(&plan.cells[1])[1..].into()].concat();
+    let built = [
+        plan.export_names(&plan.cells[0]),
+        plan.export_names(&plan.cells[1])[1..].into(),
+    ]
+    .concat();
     let (rows, failures) = ready(&plan, &built);
     assert_eq!(rows, plan.rows_of(&plan.cells[0]));
     assert_eq!(
-        failures.iter().map(|f| (f.config(), f.info("side"), &f.0["head_sha"])).collect::<Vec<_>>(),
+        failures
+            .iter()
+            .map(|f| (f.config(), f.info("side"), &f.0["head_sha"]))
+            .collect::<Vec<_>>(),
         [("qnn_q8", "base", &"aaa".into())]
     );
 }
 
 #[test]
 fn a_result_that_fits_two_cells_is_unplaced_and_a_later_attempt_wins() {
-    let plan =
-        executorch("models=mv3&configs=mps&devices=apple_iphone_15,apple_iphone_15+ios_18,apple_iphone_15+private");
+    let plan = executorch(
+        "models=mv3&configs=mps&devices=apple_iphone_15,apple_iphone_15+ios_18,apple_iphone_15+private",
+    );
     let measured = |device| Record::new("", "mv3", "mps", "x", &[1.0]).on(device, "");
     let (mut failed, mut retried) = (
-        Record::failure("", FailureKind::Job, "died").with_info("cell_id", plan.cells[2].id.as_str()),
+        Record::failure("", FailureKind::Job, "died")
+            .with_info("cell_id", plan.cells[2].id.as_str()),
         measured("Apple iPhone 15 (private)"),
     );
     (failed.0["run_attempt"], retried.0["run_attempt"]) = (1.into(), 2.into());
     let report = Report::new(
         &plan,
-        &[Source { path: "f".into(), records: vec![measured("Apple iPhone 15"), failed, retried] }],
+        &[Source {
+            path: "f".into(),
+            records: vec![measured("Apple iPhone 15"), failed, retried],
+        }],
         &[],
         Vec::new(),
     );
     assert_eq!(
-        report.cells.iter().map(|cell| cell.outcome).collect::<Vec<_>>(),
+        report
+            .cells
+            .iter()
+            .map(|cell| cell.outcome)
+            .collect::<Vec<_>>(),
         [Outcome::Missing, Outcome::Missing, Outcome::Measured]
     );
     assert!(report.unplaced[0].reason.contains("several cells"));

@@ -36,7 +36,10 @@ impl Board {
             device: c.device_label(),
             jobs: Vec::new(),
         };
-        let mut board = Self { tiles: plan.cells.iter().map(tile).collect(), ..Self::default() };
+        let mut board = Self {
+            tiles: plan.cells.iter().map(tile).collect(),
+            ..Self::default()
+        };
         let mut placed = Vec::new();
         for job in jobs {
             match JobName::parse(&job.name, &plan.workflows) {
@@ -47,20 +50,34 @@ impl Board {
         for alike in grouped(placed, |a, b| a.0.cmp(&b.0)) {
             let ((stage, ref cells), _) = alike[0];
             let jobs: Vec<&Job> = alike.iter().map(|own| own.1).collect();
-            let one_export = || cells.iter().all(|&index| plan.cells[index].export == plan.cells[cells[0]].export);
-            let agree = jobs.iter().all(|job| job.state() == jobs[0].state());
-            if cells.len() == 1
-                || (stage == Stage::Export && !cells.is_empty() && one_export() && (agree || plan.repeats() > 0))
-            {
+            let one_export = || {
                 cells
                     .iter()
-                    .for_each(|&index| board.tiles[index].jobs.extend(jobs.iter().map(|&job| (stage, job.clone()))));
+                    .all(|&index| plan.cells[index].export == plan.cells[cells[0]].export)
+            };
+            let agree = jobs.iter().all(|job| job.state() == jobs[0].state());
+            if cells.len() == 1
+                || (stage == Stage::Export
+                    && !cells.is_empty()
+                    && one_export()
+                    && (agree || plan.repeats() > 0))
+            {
+                cells.iter().for_each(|&index| {
+                    board.tiles[index]
+                        .jobs
+                        .extend(jobs.iter().map(|&job| (stage, job.clone())))
+                });
                 continue;
             }
             // Which job is whose can't be told. But where there is one for each and all agree, so much is known.
             if agree && jobs.len() == cells.len() {
-                let shared = Job { html_url: None, ..jobs[0].clone() };
-                cells.iter().for_each(|&index| board.tiles[index].jobs.push((stage, shared.clone())));
+                let shared = Job {
+                    html_url: None,
+                    ..jobs[0].clone()
+                };
+                cells
+                    .iter()
+                    .for_each(|&index| board.tiles[index].jobs.push((stage, shared.clone())));
             }
             board.unplaced.extend(jobs.into_iter().cloned());
         }
@@ -69,7 +86,11 @@ impl Board {
 
     /// Tiles from job names alone, for a run whose request isn't known.
     pub fn of_names(catalog: &Catalog, jobs: &[Job]) -> Self {
-        let usual = Workflow { export_job: "export".into(), benchmark_job: "benchmark".into(), ..Workflow::default() };
+        let usual = Workflow {
+            export_job: "export".into(),
+            benchmark_job: "benchmark".into(),
+            ..Workflow::default()
+        };
         let mut board = Self::default();
         let mut named = Vec::new();
         for job in jobs {
@@ -87,11 +108,18 @@ impl Board {
             };
             let is_whole = !tile.device.ends_with(UNSHOWN);
             let mut joined = false;
-            for other in board.tiles.iter_mut().filter(|other| other.model == tile.model && other.config == tile.config)
+            for other in board
+                .tiles
+                .iter_mut()
+                .filter(|other| other.model == tile.model && other.config == tile.config)
             {
                 let is_own = match name.stage {
-                    Stage::Benchmark => other.device == tile.device && (is_whole || name.id.is_some()),
-                    Stage::Export => other.device.starts_with(tile.device.trim_end_matches(UNSHOWN)),
+                    Stage::Benchmark => {
+                        other.device == tile.device && (is_whole || name.id.is_some())
+                    }
+                    Stage::Export => other
+                        .device
+                        .starts_with(tile.device.trim_end_matches(UNSHOWN)),
                 };
                 if is_own {
                     other.jobs.push((name.stage, job.clone()));
@@ -99,7 +127,10 @@ impl Board {
                 }
             }
             if !joined {
-                board.tiles.push(Tile { jobs: vec![(name.stage, job.clone())], ..tile });
+                board.tiles.push(Tile {
+                    jobs: vec![(name.stage, job.clone())],
+                    ..tile
+                });
             }
         }
         board
@@ -109,18 +140,33 @@ impl Board {
 impl Tile {
     fn shown(catalog: &Catalog, name: &JobName) -> Option<Self> {
         let shown = name.shown(&catalog.matrix);
-        let only = catalog.variants.first().filter(|_| catalog.variants.len() == 1).map(|variant| variant.label());
+        let only = catalog
+            .variants
+            .first()
+            .filter(|_| catalog.variants.len() == 1)
+            .map(|variant| variant.label());
         Some(Self {
             model: shown.model?,
-            config: complete(shown.config, catalog.configs.iter().map(|config| config.name.clone())),
-            device: complete(shown.device.or(only), catalog.variants.iter().map(|variant| variant.label())),
+            config: complete(
+                shown.config,
+                catalog.configs.iter().map(|config| config.name.clone()),
+            ),
+            device: complete(
+                shown.device.or(only),
+                catalog.variants.iter().map(|variant| variant.label()),
+            ),
             jobs: Vec::new(),
         })
     }
 
     /// The job that tells most: a broken export, else the least finished or worst job of the latest stage.
     pub fn current(&self) -> Option<&(Stage, Job)> {
-        let of = |stage| self.jobs.iter().filter(|own| own.0 == stage).max_by_key(|own| own.1.state());
+        let of = |stage| {
+            self.jobs
+                .iter()
+                .filter(|own| own.0 == stage)
+                .max_by_key(|own| own.1.state())
+        };
         let export = of(Stage::Export);
         export
             .filter(|own| matches!(own.1.state(), State::Failed | State::Cancelled))
@@ -130,8 +176,9 @@ impl Tile {
 
     /// A cell whose export has passed is still waiting for its benchmark job.
     pub fn state(&self) -> Option<State> {
-        self.current()
-            .and_then(|(stage, job)| Some(job.state()).filter(|&s| (*stage, s) != (Stage::Export, State::Passed)))
+        self.current().and_then(|(stage, job)| {
+            Some(job.state()).filter(|&s| (*stage, s) != (Stage::Export, State::Passed))
+        })
     }
 
     /// `export running`, `benchmark failed (timed_out)`.
@@ -161,14 +208,22 @@ impl Tile {
             _ if run == State::Cancelled => Outcome::Cancelled,
             _ => Outcome::Missing,
         };
-        Evidence { outcome, job: self.describe(run.is_done()), link: self.link().map(Into::into) }
+        Evidence {
+            outcome,
+            job: self.describe(run.is_done()),
+            link: self.link().map(Into::into),
+        }
     }
 }
 
 /// A cut name in full, where only one known name starts so.
 fn complete(shown: Option<String>, known: impl Iterator<Item = String>) -> String {
-    let Some(shown) = shown else { return UNSHOWN.into() };
-    let Some(start) = shown.strip_suffix(UNSHOWN) else { return shown };
+    let Some(shown) = shown else {
+        return UNSHOWN.into();
+    };
+    let Some(start) = shown.strip_suffix(UNSHOWN) else {
+        return shown;
+    };
     let fitting: Vec<_> = known.filter(|name| name.starts_with(start)).collect();
     <[String; 1]>::try_from(fitting).map_or(shown, |[name]| name)
 }

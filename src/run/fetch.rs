@@ -14,8 +14,17 @@ use crate::text;
 use crate::verdict::{Origin, Reader};
 
 /// Where the catalog at hand doesn't know a run's workflow: the repository's, or else a bundled one that does.
-pub async fn catalog_of_run<T: Transport>(client: &Client<T>, run: &Run, at_hand: &Catalog) -> Option<Catalog> {
-    let knows = |catalog: &Catalog| catalog.workflows.values().any(|own| Some(&*own.file) == run.workflow_file());
+pub async fn catalog_of_run<T: Transport>(
+    client: &Client<T>,
+    run: &Run,
+    at_hand: &Catalog,
+) -> Option<Catalog> {
+    let knows = |catalog: &Catalog| {
+        catalog
+            .workflows
+            .values()
+            .any(|own| Some(&*own.file) == run.workflow_file())
+    };
     if knows(at_hand) {
         return None;
     }
@@ -24,14 +33,28 @@ pub async fn catalog_of_run<T: Transport>(client: &Client<T>, run: &Run, at_hand
     {
         return Some(own);
     }
-    BUNDLED.iter().filter_map(|(_, toml)| Catalog::parse(toml).ok()).find(knows)
+    BUNDLED
+        .iter()
+        .filter_map(|(_, toml)| Catalog::parse(toml).ok())
+        .find(knows)
 }
 
 /// The artifacts that hold results, and no others: an exported model can be gigabytes.
-pub async fn result_artifacts<T: Transport>(client: &Client<T>, catalog: &Catalog, run: &Run) -> Result<Vec<Artifact>> {
-    let own = catalog.workflows.values().find(|workflow| Some(&*workflow.file) == run.workflow_file());
+pub async fn result_artifacts<T: Transport>(
+    client: &Client<T>,
+    catalog: &Catalog,
+    run: &Run,
+) -> Result<Vec<Artifact>> {
+    let own = catalog
+        .workflows
+        .values()
+        .find(|workflow| Some(&*workflow.file) == run.workflow_file());
     let workflows = own.map_or_else(|| catalog.workflows.values().collect(), |own| vec![own]);
-    let globs = unique(workflows.iter().map(|workflow| template::as_glob(&workflow.results)));
+    let globs = unique(
+        workflows
+            .iter()
+            .map(|workflow| template::as_glob(&workflow.results)),
+    );
     let newest = newest(client.artifacts(run.id).await?, &globs);
     if newest.is_empty() {
         let next = if run.state().is_done() {
@@ -40,7 +63,14 @@ pub async fn result_artifacts<T: Transport>(client: &Client<T>, catalog: &Catalo
         } else {
             "The run is still going. Try again once a benchmark job has ended."
         };
-        return Err(Error::new(format!("Run {} has no GitHub artifacts named {}", run.id, globs.join(" or ")), next));
+        return Err(Error::new(
+            format!(
+                "Run {} has no GitHub artifacts named {}",
+                run.id,
+                globs.join(" or ")
+            ),
+            next,
+        ));
     }
     Ok(newest)
 }
@@ -70,10 +100,19 @@ pub async fn download<T: Transport>(client: &Client<T>, artifact: &Artifact) -> 
         ));
     }
     if artifact.size_in_bytes > MAX_BYTES {
-        let cause = format!("{} is over the limit of {} MiB", artifact.name, MAX_BYTES >> 20);
-        return Err(Error::new(cause, "Keep models and traces out of the artifact that holds results."));
+        let cause = format!(
+            "{} is over the limit of {} MiB",
+            artifact.name,
+            MAX_BYTES >> 20
+        );
+        return Err(Error::new(
+            cause,
+            "Keep models and traces out of the artifact that holds results.",
+        ));
     }
-    client.transport.tell(&format!("Downloading {}", artifact.name));
+    client
+        .transport
+        .tell(&format!("Downloading {}", artifact.name));
     Ok(client.download(artifact, MAX_BYTES).await?)
 }
 
@@ -97,7 +136,13 @@ pub async fn read_run<T: Transport>(
         time: run.created(),
     };
     let mut visit = |path: &str, file: &mut dyn BufRead| {
-        reader.read(file, &Origin { stamp: Some(stamp.clone()), ..Origin::of_path(catalog, path) })
+        reader.read(
+            file,
+            &Origin {
+                stamp: Some(stamp.clone()),
+                ..Origin::of_path(catalog, path)
+            },
+        )
     };
     visit_results(client, catalog, &run, faults, &mut visit).await?;
     Ok(other)

@@ -25,16 +25,23 @@ pub struct Snapshot {
 impl Snapshot {
     pub async fn take<T: Transport>(client: &Client<T>, id: u64) -> Result<Self, Failure> {
         // The run comes first: once it is done, the jobs read after it are final.
-        Ok(Self { run: client.run(id).await?, jobs: client.jobs(id).await? })
+        Ok(Self {
+            run: client.run(id).await?,
+            jobs: client.jobs(id).await?,
+        })
     }
 
     pub fn board(&self, catalog: &Catalog, plan: Option<&Plan>) -> Board {
-        plan.map_or_else(|| Board::of_names(catalog, &self.jobs), |plan| Board::of_plan(plan, &self.jobs))
+        plan.map_or_else(
+            || Board::of_names(catalog, &self.jobs),
+            |plan| Board::of_plan(plan, &self.jobs),
+        )
     }
 
     /// A run can be green over a failed job that may continue on error.
     pub fn passed(&self) -> bool {
-        self.run.state() == State::Passed && self.jobs.iter().all(|job| job.state() != State::Failed)
+        self.run.state() == State::Passed
+            && self.jobs.iter().all(|job| job.state() != State::Failed)
     }
 }
 
@@ -51,18 +58,29 @@ pub struct Follower {
 
 impl Follower {
     pub fn new(id: u64, least_attempt: u64) -> Self {
-        Self { id, least_attempt, ..Self::default() }
+        Self {
+            id,
+            least_attempt,
+            ..Self::default()
+        }
     }
 
     /// The run as it next differs from the last time. None once it is done.
     pub async fn next<T: Transport>(&mut self, client: &Client<T>) -> Result<Option<Snapshot>> {
         loop {
-            if self.last.as_ref().is_some_and(|last| last.run.state().is_done()) {
+            if self
+                .last
+                .as_ref()
+                .is_some_and(|last| last.run.state().is_done())
+            {
                 return Ok(None);
             }
             if self.last.is_some() || self.misses + self.stale > 0 {
                 client.patience.set(PATIENCE);
-                client.transport.sleep(self.pause(client.allowance(), client.transport.now())).await;
+                client
+                    .transport
+                    .sleep(self.pause(client.allowance(), client.transport.now()))
+                    .await;
             }
             if let Some(changed) = self.step(Snapshot::take(client, self.id).await)? {
                 return Ok(Some(changed));
@@ -73,12 +91,16 @@ impl Follower {
     pub(super) fn step(&mut self, polled: Result<Snapshot, Failure>) -> Result<Option<Snapshot>> {
         let snapshot = match polled {
             Ok(snapshot) => snapshot,
-            Err(Failure { status: 0 | 500.., .. }) if self.last.is_some() && self.misses < MAX_MISSES => {
+            Err(Failure {
+                status: 0 | 500.., ..
+            }) if self.last.is_some() && self.misses < MAX_MISSES => {
                 self.misses += 1;
                 return Ok(None);
             }
             // A run that was just made can take a moment to be readable.
-            Err(Failure { status: 404, .. }) if self.least_attempt > 0 && self.stale < MAX_STALE => {
+            Err(Failure { status: 404, .. })
+                if self.least_attempt > 0 && self.stale < MAX_STALE =>
+            {
                 self.stale += 1;
                 return Ok(None);
             }
@@ -103,7 +125,9 @@ impl Follower {
         let usual = (PAUSE.start * PAUSE_GROWTH.powi(self.quiet)).min(PAUSE.end);
         let per_poll = 2.0 + (self.last.as_ref().map_or(0, |last| last.jobs.len()) / 100) as f64;
         let polls_left = |allowance: &Allowance| allowance.remaining / per_poll;
-        let spread = allowance.filter(|a| polls_left(a) < 20.0).map(|a| (a.reset - now) / polls_left(&a).max(1.0));
+        let spread = allowance
+            .filter(|a| polls_left(a) < 20.0)
+            .map(|a| (a.reset - now) / polls_left(&a).max(1.0));
         usual.max(spread.unwrap_or(0.0).min(PATIENCE))
     }
 }
@@ -118,17 +142,29 @@ pub async fn retry<T: Transport>(client: &Client<T>, id: u64) -> Result<u64> {
         ));
     }
     if snapshot.passed() {
-        return Err(Error::new(format!("Nothing failed in run {id}"), "To measure again, dispatch a new run."));
+        return Err(Error::new(
+            format!("Nothing failed in run {id}"),
+            "To measure again, dispatch a new run.",
+        ));
     }
-    client.rerun_failed_jobs(id).await.map_err(|failure| unsure(client, id, failure))?;
+    client
+        .rerun_failed_jobs(id)
+        .await
+        .map_err(|failure| unsure(client, id, failure))?;
     Ok(snapshot.run.attempt() + 1)
 }
 
 pub async fn cancel<T: Transport>(client: &Client<T>, id: u64) -> Result<()> {
-    client.cancel(id).await.map_err(|failure| match failure.status {
-        409 => Error::new(format!("Run {id} has already finished"), "There is nothing to cancel."),
-        _ => unsure(client, id, failure),
-    })
+    client
+        .cancel(id)
+        .await
+        .map_err(|failure| match failure.status {
+            409 => Error::new(
+                format!("Run {id} has already finished"),
+                "There is nothing to cancel.",
+            ),
+            _ => unsure(client, id, failure),
+        })
 }
 
 fn unsure<T: Transport>(client: &Client<T>, id: u64, failure: Failure) -> Error {

@@ -24,7 +24,10 @@ impl Dispatch {
     /// Said with every preview of a workflow that doesn't call `benchmatrix plan`.
     pub fn caveat(&self) -> Option<String> {
         (self.workflow.planner == Planner::Script).then(|| {
-            format!("{} plans with a script of its own, so its jobs may differ from this preview", self.workflow.file)
+            format!(
+                "{} plans with a script of its own, so its jobs may differ from this preview",
+                self.workflow.file
+            )
         })
     }
 }
@@ -36,21 +39,43 @@ pub fn by_workflow<'p>(
     file: Option<&str>,
 ) -> Result<Vec<(Workflow, Vec<&'p Cell>)>> {
     let mut groups: Vec<(Workflow, Vec<&Cell>)> = Vec::new();
-    let file = file.map(|file| file.trim().trim_start_matches(".github/workflows/")).filter(|file| !file.is_empty());
+    let file = file
+        .map(|file| file.trim().trim_start_matches(".github/workflows/"))
+        .filter(|file| !file.is_empty());
     for cell in &plan.cells {
-        let own = || catalog.workflows.values().filter(|workflow| workflow.covers(&cell.platform));
-        let mut workflow =
-            own().find(|workflow| Some(&*workflow.file) == file).or(own().next()).cloned().ok_or_else(|| {
-                let next = "Add a [workflows.NAME] table with its `file` and `inputs` to the catalog.";
-                Error::new(format!("The catalog has no workflow for {}", cell.device_label()), next)
+        let own = || {
+            catalog
+                .workflows
+                .values()
+                .filter(|workflow| workflow.covers(&cell.platform))
+        };
+        let mut workflow = own()
+            .find(|workflow| Some(&*workflow.file) == file)
+            .or(own().next())
+            .cloned()
+            .ok_or_else(|| {
+                let next =
+                    "Add a [workflows.NAME] table with its `file` and `inputs` to the catalog.";
+                Error::new(
+                    format!("The catalog has no workflow for {}", cell.device_label()),
+                    next,
+                )
             })?;
         workflow.file = file.unwrap_or(&workflow.file).into();
-        match groups.iter_mut().find(|(known, _)| known.file == workflow.file) {
+        match groups
+            .iter_mut()
+            .find(|(known, _)| known.file == workflow.file)
+        {
             Some((known, cells)) if *known == workflow => cells.push(cell),
             Some(_) => {
-                let cause =
-                    format!("This request starts several workflows, and {} can stand for only one", workflow.file);
-                return Err(Error::new(cause, "Send one platform at a time, or use the catalog's workflows."));
+                let cause = format!(
+                    "This request starts several workflows, and {} can stand for only one",
+                    workflow.file
+                );
+                return Err(Error::new(
+                    cause,
+                    "Send one platform at a time, or use the catalog's workflows.",
+                ));
             }
             None => groups.push((workflow, vec![cell])),
         }
@@ -61,7 +86,18 @@ pub fn by_workflow<'p>(
 /// What to send, going by the catalog alone.
 pub fn dispatches(catalog: &Catalog, plan: &Plan, file: Option<&str>) -> Result<Vec<Dispatch>> {
     let groups = by_workflow(catalog, plan, file)?;
-    groups.iter().map(|(workflow, cells)| Form { catalog, plan, workflow, declared: None }.dispatch(cells)).collect()
+    groups
+        .iter()
+        .map(|(workflow, cells)| {
+            Form {
+                catalog,
+                plan,
+                workflow,
+                declared: None,
+            }
+            .dispatch(cells)
+        })
+        .collect()
 }
 
 /// A workflow's inputs, to be filled in for a plan.
@@ -76,12 +112,16 @@ pub struct Form<'a> {
 impl Form<'_> {
     pub fn dispatch(&self, cells: &[&Cell]) -> Result<Dispatch> {
         self.has_ab_inputs()?;
-        self.fill(&self.plan.request, cells).ok_or_else(|| self.refusal(cells))
+        self.fill(&self.plan.request, cells)
+            .ok_or_else(|| self.refusal(cells))
     }
 
     /// The inputs that the catalog maps and the file declares, each with its placeholder or fixed value.
     fn inputs(&self) -> impl Iterator<Item = (&String, &String)> {
-        self.workflow.inputs.iter().filter(|(name, _)| self.declared.is_none_or(|file| file.input(name).is_some()))
+        self.workflow
+            .inputs
+            .iter()
+            .filter(|(name, _)| self.declared.is_none_or(|file| file.input(name).is_some()))
     }
 
     fn has_ab_inputs(&self) -> Result<()> {
@@ -100,7 +140,10 @@ impl Form<'_> {
     /// The plainest inputs that give exactly these cells.
     fn fill(&self, asked: &Request, cells: &[&Cell]) -> Option<Dispatch> {
         let product = asked.spanning(cells);
-        let unfiltered = Request { configs: Vec::new(), ..product.clone() };
+        let unfiltered = Request {
+            configs: Vec::new(),
+            ..product.clone()
+        };
         let mut plain = [unfiltered, product];
         if !asked.configs.is_empty() || !asked.delegates.is_empty() {
             plain.reverse();
@@ -111,28 +154,46 @@ impl Form<'_> {
             let inputs = self.write(&request);
             let again = Plan::draft(self.catalog, &self.read(&inputs, cells)?);
             let same = ids(&again.cells.iter().collect::<Vec<_>>()) == wanted;
-            (same && again.refusal().is_none() && again.request.set == request.set).then(|| Dispatch {
-                workflow: self.workflow.clone(),
-                inputs,
-                jobs: again.jobs,
-                request: again.request,
+            (same && again.refusal().is_none() && again.request.set == request.set).then(|| {
+                Dispatch {
+                    workflow: self.workflow.clone(),
+                    inputs,
+                    jobs: again.jobs,
+                    request: again.request,
+                }
             })
         })
     }
 
     fn write(&self, request: &Request) -> Args {
         let pairs = request.pairs();
-        let params = Plan::draft(self.catalog, &Request { set: request.set.clone(), ..Request::default() }).params;
+        let params = Plan::draft(
+            self.catalog,
+            &Request {
+                set: request.set.clone(),
+                ..Request::default()
+            },
+        )
+        .params;
         let value = |template: &str| match template::whole(template) {
             None => template.into(),
             Some("options") => request.options(),
             Some(role) => match role.strip_prefix("params.") {
                 Some(key) => params.get(key).map(text::plain).unwrap_or_default(),
-                None => pairs.iter().find(|pair| pair.0 == role).map(|pair| pair.1.clone()).unwrap_or_default(),
+                None => pairs
+                    .iter()
+                    .find(|pair| pair.0 == role)
+                    .map(|pair| pair.1.clone())
+                    .unwrap_or_default(),
             },
         };
-        let filled = self.inputs().map(|(name, template)| (name.clone(), value(template)));
-        filled.filter(|(_, value)| !value.is_empty()).map(|(name, value)| (name, value.into())).collect()
+        let filled = self
+            .inputs()
+            .map(|(name, template)| (name.clone(), value(template)));
+        filled
+            .filter(|(_, value)| !value.is_empty())
+            .map(|(name, value)| (name, value.into()))
+            .collect()
     }
 
     /// The request that the workflow would make of these inputs and its own defaults.
@@ -140,7 +201,11 @@ impl Form<'_> {
         let mut request = Request::default();
         for (name, template) in self.inputs() {
             let default = || Some(self.declared?.input(name)?.default.clone());
-            let value = inputs.get(name).map(text::plain).or_else(default).unwrap_or_default();
+            let value = inputs
+                .get(name)
+                .map(text::plain)
+                .or_else(default)
+                .unwrap_or_default();
             match template::whole(template) {
                 None | Some("nonce" | "pr") => continue,
                 Some(role) => match role.strip_prefix("params.") {
@@ -157,8 +222,15 @@ impl Form<'_> {
 
     fn refusal(&self, cells: &[&Cell]) -> Error {
         let names = text::some_of(self.inputs().map(|input| input.0), 25);
-        let mut cause = format!("The inputs of {} ({names}) can't express this request", self.workflow.file);
-        let lacking = self.workflow.inputs.keys().filter(|name| !self.inputs().any(|input| input.0 == *name));
+        let mut cause = format!(
+            "The inputs of {} ({names}) can't express this request",
+            self.workflow.file
+        );
+        let lacking = self
+            .workflow
+            .inputs
+            .keys()
+            .filter(|name| !self.inputs().any(|input| input.0 == *name));
         let lacking = text::some_of(lacking, 25);
         if !lacking.is_empty() {
             cause += &format!(": at this branch it doesn't declare {lacking}");
@@ -178,12 +250,21 @@ impl Form<'_> {
 
     /// Parts of the request that can be sent, then the smallest whole that covers it.
     fn offers(&self, cells: &[&Cell]) -> Vec<String> {
-        let asked = Request { include_disabled: false, ..self.plan.request.clone() };
+        let asked = Request {
+            include_disabled: false,
+            ..self.plan.request.clone()
+        };
         let mut wholes = Vec::new();
         for set in [asked.set.clone(), Vec::new()] {
-            let product = Request { set, ..asked.spanning(cells) };
+            let product = Request {
+                set,
+                ..asked.spanning(cells)
+            };
             wholes.push(product.clone());
-            wholes.push(Request { configs: Vec::new(), ..product.clone() });
+            wholes.push(Request {
+                configs: Vec::new(),
+                ..product.clone()
+            });
             wholes.push(Request {
                 configs: Vec::new(),
                 devices: Vec::new(),
@@ -194,15 +275,41 @@ impl Form<'_> {
         let offer = |request: &Request| {
             let plan = Plan::draft(self.catalog, request);
             let own: Vec<_> = plan.cells.iter().collect();
-            let sent = plan.refusal().is_none().then(|| self.fill(&plan.request, &own)).flatten()?;
-            let extra = own.iter().filter(|cell| !cells.iter().any(|wanted| wanted.id == cell.id)).count();
-            let extra = if extra > 0 { format!(", {extra} of them not asked for") } else { String::new() };
-            Some(format!("  {}  # {}{extra}", sent.request.flags(), count(sent.jobs, "job")))
+            let sent = plan
+                .refusal()
+                .is_none()
+                .then(|| self.fill(&plan.request, &own))
+                .flatten()?;
+            let extra = own
+                .iter()
+                .filter(|cell| !cells.iter().any(|wanted| wanted.id == cell.id))
+                .count();
+            let extra = if extra > 0 {
+                format!(", {extra} of them not asked for")
+            } else {
+                String::new()
+            };
+            Some(format!(
+                "  {}  # {}{extra}",
+                sent.request.flags(),
+                count(sent.jobs, "job")
+            ))
         };
-        let runnable = Plan::draft(self.catalog, &Request { skip_unsupported: true, ..asked.spanning(cells) });
-        let runnable: Vec<_> =
-            cells.iter().copied().filter(|cell| runnable.cells.iter().any(|own| own.id == cell.id)).collect();
-        let parts = products(&runnable).into_iter().filter_map(|part| offer(&asked.spanning(&part)));
+        let runnable = Plan::draft(
+            self.catalog,
+            &Request {
+                skip_unsupported: true,
+                ..asked.spanning(cells)
+            },
+        );
+        let runnable: Vec<_> = cells
+            .iter()
+            .copied()
+            .filter(|cell| runnable.cells.iter().any(|own| own.id == cell.id))
+            .collect();
+        let parts = products(&runnable)
+            .into_iter()
+            .filter_map(|part| offer(&asked.spanning(&part)));
         unique(parts.take(MAX_OFFERS).chain(wholes.iter().find_map(offer)))
     }
 }
@@ -222,9 +329,21 @@ fn products<'c>(cells: &[&'c Cell]) -> Vec<Vec<&'c Cell>> {
     fn devices(cells: &Cells) -> Vec<String> {
         unique(cells.iter().map(|cell| cell.device_label()))
     }
-    let merged = |groups, compare| grouped::<Cells>(groups, compare).iter().map(|same| same.concat()).collect();
-    let by_pair =
-        grouped(cells.to_vec(), |a, b| (&a.model, &a.device, &a.variant).cmp(&(&b.model, &b.device, &b.variant)));
-    let by_model = merged(by_pair, |a, b| a[0].model.cmp(&b[0].model).then_with(|| configs(a).cmp(&configs(b))));
-    merged(by_model, |a, b| [configs(a), devices(a)].cmp(&[configs(b), devices(b)]))
+    let merged = |groups, compare| {
+        grouped::<Cells>(groups, compare)
+            .iter()
+            .map(|same| same.concat())
+            .collect()
+    };
+    let by_pair = grouped(cells.to_vec(), |a, b| {
+        (&a.model, &a.device, &a.variant).cmp(&(&b.model, &b.device, &b.variant))
+    });
+    let by_model = merged(by_pair, |a, b| {
+        a[0].model
+            .cmp(&b[0].model)
+            .then_with(|| configs(a).cmp(&configs(b)))
+    });
+    merged(by_model, |a, b| {
+        [configs(a), devices(a)].cmp(&[configs(b), devices(b)])
+    })
 }

@@ -49,8 +49,16 @@ impl Launch {
 /// The answer, or None and a warning where the check couldn't be made.
 fn checked<R>(outcome: Result<R, Failure>, warnings: &mut Vec<String>) -> Result<Option<R>> {
     match outcome {
-        Err(failure @ Failure { status: 403 | 404 | 500.., .. }) => {
-            warnings.push(format!("{}. Going on without that check", failure.error.cause));
+        Err(
+            failure @ Failure {
+                status: 403 | 404 | 500..,
+                ..
+            },
+        ) => {
+            warnings.push(format!(
+                "{}. Going on without that check",
+                failure.error.cause
+            ));
             Ok(None)
         }
         other => Ok(Some(other?)),
@@ -67,24 +75,38 @@ pub async fn target<T: Transport>(
         return pull_request(client, number).await;
     }
     let branch = branch.trim();
-    let branch = ["refs/heads/", "refs/tags/"].iter().find_map(|prefix| branch.strip_prefix(prefix)).unwrap_or(branch);
+    let branch = ["refs/heads/", "refs/tags/"]
+        .iter()
+        .find_map(|prefix| branch.strip_prefix(prefix))
+        .unwrap_or(branch);
     if is_commit(branch) {
         return Err(Error::new(
             "GitHub starts a run from a branch or tag, not from a commit",
             "Push the commit to a branch, and name that.",
         ));
     }
-    Ok(Target { branch: branch.into(), commit: commit_of(client, branch, warnings).await?, pull_request: None })
+    Ok(Target {
+        branch: branch.into(),
+        commit: commit_of(client, branch, warnings).await?,
+        pull_request: None,
+    })
 }
 
 fn is_commit(name: &str) -> bool {
     matches!(name.len(), 40 | 64) && name.chars().all(|c| c.is_ascii_hexdigit())
 }
 
-async fn commit_of<T: Transport>(client: &Client<T>, name: &str, warnings: &mut Vec<String>) -> Result<Option<String>> {
+async fn commit_of<T: Transport>(
+    client: &Client<T>,
+    name: &str,
+    warnings: &mut Vec<String>,
+) -> Result<Option<String>> {
     let outcome = client.commit_of(name).await;
     if let Err(Failure { status: 409, .. }) = outcome {
-        return Err(Error::new(format!("{} is empty", client.repo), "Push a branch with the workflow to it."));
+        return Err(Error::new(
+            format!("{} is empty", client.repo),
+            "Push a branch with the workflow to it.",
+        ));
     }
     match checked(outcome, warnings)? {
         Some(None) => {}
@@ -94,28 +116,48 @@ async fn commit_of<T: Transport>(client: &Client<T>, name: &str, warnings: &mut 
     if let Err(failure @ Failure { status: 404, .. }) = client.repository().await {
         return Err(failure.into());
     }
-    let near = client.branches_from(&name.chars().take(2).collect::<String>()).await.unwrap_or_default();
-    let hint = if near.is_empty() { String::new() } else { text::suggest(name, near) + " " };
+    let near = client
+        .branches_from(&name.chars().take(2).collect::<String>())
+        .await
+        .unwrap_or_default();
+    let hint = if near.is_empty() {
+        String::new()
+    } else {
+        text::suggest(name, near) + " "
+    };
     let cause = format!("{} has no branch or tag '{name}'", client.repo);
-    Err(Error::new(cause, hint + "A branch that is only local, or only in a fork, must be pushed there first."))
+    Err(Error::new(
+        cause,
+        hint + "A branch that is only local, or only in a fork, must be pushed there first.",
+    ))
 }
 
 /// The commit that an A/B run's base is pinned to.
-pub async fn pin_base<T: Transport>(client: &Client<T>, base: &str, warnings: &mut Vec<String>) -> Result<String> {
+pub async fn pin_base<T: Transport>(
+    client: &Client<T>,
+    base: &str,
+    warnings: &mut Vec<String>,
+) -> Result<String> {
     if is_commit(base) {
         return Ok(base.into());
     }
     // The workflow pins a name itself when it starts, so one that couldn't be looked up may still be sent.
-    Ok(commit_of(client, base, warnings).await?.unwrap_or_else(|| base.into()))
+    Ok(commit_of(client, base, warnings)
+        .await?
+        .unwrap_or_else(|| base.into()))
 }
 
 async fn pull_request<T: Transport>(client: &Client<T>, number: u64) -> Result<Target> {
     let pull = client.pull_request(number).await?;
     let (head, repo) = (&pull["head"], &client.repo);
     if head["repo"]["full_name"] != pull["base"]["repo"]["full_name"] {
-        let fork = head["repo"]["full_name"].as_str().unwrap_or("since deleted");
+        let fork = head["repo"]["full_name"]
+            .as_str()
+            .unwrap_or("since deleted");
         return Err(Error::new(
-            format!("Pull request {number} comes from a fork ({fork}), and GitHub dispatches only branches of {repo}"),
+            format!(
+                "Pull request {number} comes from a fork ({fork}), and GitHub dispatches only branches of {repo}"
+            ),
             format!(
                 "Once you have read its code, push it to a branch there and dispatch that: \
                  git fetch origin pull/{number}/head && git push origin FETCH_HEAD:refs/heads/pr-{number}"
@@ -137,7 +179,8 @@ pub async fn repository_catalog<T: Transport>(
 ) -> Result<Option<Catalog>> {
     let toml = checked(client.file(catalog::FILE_NAME, Some(at)).await, warnings)?.flatten();
     let parse = |toml: String| {
-        Catalog::parse(&toml).map_err(|e| e.about(format!("{} of {} at {at}", catalog::FILE_NAME, client.repo)))
+        Catalog::parse(&toml)
+            .map_err(|e| e.about(format!("{} of {} at {at}", catalog::FILE_NAME, client.repo)))
     };
     toml.map(parse).transpose()
 }
@@ -155,14 +198,33 @@ pub async fn prepare<T: Transport>(
     for (workflow, cells) in by_workflow(catalog, plan, file)? {
         let declared = read_workflow(client, &workflow.file, &target.branch, warnings).await?;
         let declared = declared.as_ref();
-        let mut dispatch = Form { catalog, plan, workflow: &workflow, declared }.dispatch(&cells)?;
+        let mut dispatch = Form {
+            catalog,
+            plan,
+            workflow: &workflow,
+            declared,
+        }
+        .dispatch(&cells)?;
         let nonce_input = find::nonce_input(&workflow, declared);
-        let pr_input = workflow.input_for("{pr}").filter(|name| declared.is_none_or(|file| file.input(name).is_some()));
-        dispatch.inputs.extend(nonce_input.map(|name| (name.into(), nonce.into())));
-        dispatch.inputs.extend(pr_input.zip(target.pull_request).map(|(name, n)| (name.into(), n.to_string().into())));
+        let pr_input = workflow
+            .input_for("{pr}")
+            .filter(|name| declared.is_none_or(|file| file.input(name).is_some()));
+        dispatch
+            .inputs
+            .extend(nonce_input.map(|name| (name.into(), nonce.into())));
+        dispatch.inputs.extend(
+            pr_input
+                .zip(target.pull_request)
+                .map(|(name, n)| (name.into(), n.to_string().into())),
+        );
         check_inputs(&dispatch, declared)?;
-        let runs =
-            checked(client.dispatches(&workflow.file, Some(&target.branch)).await, warnings)?.unwrap_or_default();
+        let runs = checked(
+            client
+                .dispatches(&workflow.file, Some(&target.branch))
+                .await,
+            warnings,
+        )?
+        .unwrap_or_default();
         let is_shown = |name: &&str| declared.is_none_or(|file| file.run_name.contains(name));
         launches.push(Launch {
             dispatch,
@@ -183,11 +245,14 @@ async fn read_workflow<T: Transport>(
     let repo = &client.repo;
     match checked(client.workflow(file).await, warnings)? {
         Some(None) => {
-            let next =
-                "Check the repository and the workflow's file name. A workflow must exist on the default branch.";
+            let next = "Check the repository and the workflow's file name. A workflow must exist on the default branch.";
             return Err(Error::new(format!("{repo} has no workflow {file}"), next));
         }
-        Some(Some(known)) if known["state"].as_str().is_some_and(|state| state.starts_with("disabled")) => {
+        Some(Some(known))
+            if known["state"]
+                .as_str()
+                .is_some_and(|state| state.starts_with("disabled")) =>
+        {
             return Err(Error::new(
                 format!("{file} is disabled"),
                 "Enable it on its page in the repository's Actions tab.",
@@ -195,7 +260,13 @@ async fn read_workflow<T: Transport>(
         }
         _ => {}
     }
-    let Some(yaml) = checked(client.file(&format!(".github/workflows/{file}"), Some(branch)).await, warnings)? else {
+    let Some(yaml) = checked(
+        client
+            .file(&format!(".github/workflows/{file}"), Some(branch))
+            .await,
+        warnings,
+    )?
+    else {
         return Ok(None);
     };
     let absent = || {
@@ -204,23 +275,36 @@ async fn read_workflow<T: Transport>(
             "Merge the default branch into it.",
         )
     };
-    let parsed = WorkflowFile::parse(&yaml.ok_or_else(absent)?).map_err(|error| error.about(file))?;
+    let parsed =
+        WorkflowFile::parse(&yaml.ok_or_else(absent)?).map_err(|error| error.about(file))?;
     if !parsed.has_trigger {
         let cause = format!("{file} has no workflow_dispatch trigger on '{branch}'");
-        return Err(Error::new(cause, "Add `workflow_dispatch:` under `on:`, with the catalog's inputs."));
+        return Err(Error::new(
+            cause,
+            "Add `workflow_dispatch:` under `on:`, with the catalog's inputs.",
+        ));
     }
     Ok(Some(parsed))
 }
 
 fn check_inputs(dispatch: &Dispatch, declared: Option<&WorkflowFile>) -> Result<()> {
-    let Dispatch { workflow, inputs, .. } = dispatch;
+    let Dispatch {
+        workflow, inputs, ..
+    } = dispatch;
     let mut declared = declared.into_iter().flat_map(|file| &file.inputs);
-    if let Some(input) = declared.find(|i| i.required && i.default.is_empty() && !inputs.contains_key(&i.name)) {
+    if let Some(input) =
+        declared.find(|i| i.required && i.default.is_empty() && !inputs.contains_key(&i.name))
+    {
         let next = "Give it a value under the workflow's `inputs` in the catalog, or a default in the workflow.";
-        return Err(Error::new(format!("{} requires the input '{}'", workflow.file, input.name), next));
+        return Err(Error::new(
+            format!("{} requires the input '{}'", workflow.file, input.name),
+            next,
+        ));
     }
     if inputs.len() > MAX_INPUTS || text::settings(inputs).len() > MAX_INPUT_CHARACTERS {
-        let cause = format!("GitHub takes at most {MAX_INPUTS} inputs and {MAX_INPUT_CHARACTERS} characters");
+        let cause = format!(
+            "GitHub takes at most {MAX_INPUTS} inputs and {MAX_INPUT_CHARACTERS} characters"
+        );
         return Err(Error::new(cause, "Split the request."));
     }
     Ok(())

@@ -53,9 +53,18 @@ impl Dataset {
             let runs = || series.points.iter().map(|point| point.run);
             let columns = Columns {
                 key: series.key.clone(),
-                steps: runs().zip(std::iter::once(0).chain(runs())).map(|(run, before)| run - before).collect(),
+                steps: runs()
+                    .zip(std::iter::once(0).chain(runs()))
+                    .map(|(run, before)| run - before)
+                    .collect(),
                 values: series.values(),
-                details: shortened(series.points.iter().map(|point| details.insert_full(&point.detail).0).collect()),
+                details: shortened(
+                    series
+                        .points
+                        .iter()
+                        .map(|point| details.insert_full(&point.detail).0)
+                        .collect(),
+                ),
                 jobs: shortened(series.points.iter().map(|point| point.job).collect()),
             };
             lines.push(json!(columns).to_string());
@@ -67,10 +76,21 @@ impl Dataset {
 }
 
 pub fn read(reader: &mut Reader, first: &Value, mut objects: Objects<impl BufRead>) -> Result<()> {
-    if first[MARK].as_u64().is_some_and(|version| version > VERSION) {
-        return Err(Error::new(format!("the bundle has format version {}", first[MARK]), "Upgrade benchmatrix."));
+    if first[MARK]
+        .as_u64()
+        .is_some_and(|version| version > VERSION)
+    {
+        return Err(Error::new(
+            format!("the bundle has format version {}", first[MARK]),
+            "Upgrade benchmatrix.",
+        ));
     }
-    let damaged = || Error::new("the bundle is damaged", "Make it again with `benchmatrix pack`.");
+    let damaged = || {
+        Error::new(
+            "the bundle is damaged",
+            "Make it again with `benchmatrix pack`.",
+        )
+    };
     let head: Head = serde_json::from_str(objects.text()).map_err(|_| damaged())?;
     let run = |run: &RunInfo| {
         let texts = [&run.commit, &run.branch, &run.repo, &run.file].map(String::as_str);
@@ -84,28 +104,68 @@ pub fn read(reader: &mut Reader, first: &Value, mut objects: Objects<impl BufRea
         })
     };
     let runs: Vec<u32> = head.runs.iter().map(run).collect();
-    let detail = |detail: Detail| reader.details.place(&[&json!(detail).to_string()], &[], || detail);
+    let detail = |detail: Detail| {
+        reader
+            .details
+            .place(&[&json!(detail).to_string()], &[], || detail)
+    };
     let details: Vec<u32> = head.details.into_iter().map(detail).collect();
     for failure in head.failures {
-        reader.failures.push(Failure { run: *runs.get(failure.run).ok_or_else(damaged)? as usize, ..failure });
+        reader.failures.push(Failure {
+            run: *runs.get(failure.run).ok_or_else(damaged)? as usize,
+            ..failure
+        });
     }
     while objects.advance()? {
-        let columns: Columns = serde_json::from_str(objects.text()).map_err(|_| objects.locate(damaged()))?;
-        let Key { model, config, device, os, metric } = &columns.key;
-        let series =
-            reader.keys.place(&[model, config, device, os, metric].map(String::as_str), &[], || columns.key.clone());
+        let columns: Columns =
+            serde_json::from_str(objects.text()).map_err(|_| objects.locate(damaged()))?;
+        let Key {
+            model,
+            config,
+            device,
+            os,
+            metric,
+        } = &columns.key;
+        let series = reader.keys.place(
+            &[model, config, device, os, metric].map(String::as_str),
+            &[],
+            || columns.key.clone(),
+        );
         if columns.steps.len() != columns.values.len()
-            || columns.values.iter().any(|value| value.abs() >= super::ingest::LARGEST)
+            || columns
+                .values
+                .iter()
+                .any(|value| value.abs() >= super::ingest::LARGEST)
         {
             return Err(objects.locate(damaged()));
         }
         let mut run = 0usize;
         for (index, (step, &mean)) in columns.steps.iter().zip(&columns.values).enumerate() {
             run = run.saturating_add(*step);
-            let detail = columns.details.get(index).or(columns.details.last()).and_then(|&place| details.get(place));
-            let (&run, &detail) = runs.get(run).zip(detail).ok_or_else(|| objects.locate(damaged()))?;
-            let job = columns.jobs.get(index).or(columns.jobs.last()).copied().unwrap_or(0);
-            reader.samples.push(Sample { series, run, detail, count: 1, job, print: mean.to_bits(), mean });
+            let detail = columns
+                .details
+                .get(index)
+                .or(columns.details.last())
+                .and_then(|&place| details.get(place));
+            let (&run, &detail) = runs
+                .get(run)
+                .zip(detail)
+                .ok_or_else(|| objects.locate(damaged()))?;
+            let job = columns
+                .jobs
+                .get(index)
+                .or(columns.jobs.last())
+                .copied()
+                .unwrap_or(0);
+            reader.samples.push(Sample {
+                series,
+                run,
+                detail,
+                count: 1,
+                job,
+                print: mean.to_bits(),
+                mean,
+            });
         }
     }
     Ok(())

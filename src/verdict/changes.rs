@@ -34,7 +34,9 @@ pub fn change_points(values: &[f64], least: f64) -> Vec<usize> {
     });
     twice(&mut edges, &|edges| {
         let density = Density::of(&residuals(values, edges));
-        (1..edges.len() - 1).for_each(|i| edges[i] = place(values, [edges[i - 1], edges[i], edges[i + 1]], &density));
+        (1..edges.len() - 1).for_each(|i| {
+            edges[i] = place(values, [edges[i - 1], edges[i], edges[i + 1]], &density)
+        });
     });
     edges[1..edges.len() - 1].to_vec()
 }
@@ -66,8 +68,19 @@ struct Sums(Vec<f64>);
 impl Sums {
     fn of(values: &[f64]) -> Self {
         let (ranks, n) = (ranks(values), values.len() as f64);
-        let of_best = standardized(ranks.iter().map(|rank| (rank / (n + 1.0)).max(BEST_RUNS).ln()).collect());
-        let scores = standardized(standardized(ranks).iter().zip(of_best).map(|(a, b)| a + b).collect());
+        let of_best = standardized(
+            ranks
+                .iter()
+                .map(|rank| (rank / (n + 1.0)).max(BEST_RUNS).ln())
+                .collect(),
+        );
+        let scores = standardized(
+            standardized(ranks)
+                .iter()
+                .zip(of_best)
+                .map(|(a, b)| a + b)
+                .collect(),
+        );
         let running = scores.iter().scan(0.0, |sum, score| {
             *sum += score;
             Some(*sum)
@@ -85,19 +98,26 @@ impl Sums {
 
     /// The strongest split, with its weight taken from the length of its shorter side.
     fn best_split(&self, weight: fn(f64) -> f64) -> (f64, usize) {
-        let strength = |k: usize| self.0[k].abs() / self.error(k) * weight(k.min(self.len() - k) as f64);
-        (MIN_RUNS..=self.len() - MIN_RUNS).map(|k| (strength(k), k)).fold((0.0, MIN_RUNS), stronger)
+        let strength =
+            |k: usize| self.0[k].abs() / self.error(k) * weight(k.min(self.len() - k) as f64);
+        (MIN_RUNS..=self.len() - MIN_RUNS)
+            .map(|k| (strength(k), k))
+            .fold((0.0, MIN_RUNS), stronger)
     }
 
     /// The start of the strongest stretch in the middle: a step and its undoing hide each other from one split.
     fn best_stretch(&self) -> (f64, usize) {
         let lengths = std::iter::successors(Some(MIN_RUNS + 1), |length| Some(length + length / 4));
         let of_length = |length: usize| {
-            let sums = (MIN_RUNS..=self.len() - MIN_RUNS - length).map(|k| ((self.0[k + length] - self.0[k]).abs(), k));
+            let sums = (MIN_RUNS..=self.len() - MIN_RUNS - length)
+                .map(|k| ((self.0[k + length] - self.0[k]).abs(), k));
             let (sum, start) = sums.fold((0.0, MIN_RUNS), stronger);
             (sum / self.error(length), start)
         };
-        lengths.take_while(|length| length + 2 * MIN_RUNS <= self.len()).map(of_length).fold((0.0, MIN_RUNS), stronger)
+        lengths
+            .take_while(|length| length + 2 * MIN_RUNS <= self.len())
+            .map(of_length)
+            .fold((0.0, MIN_RUNS), stronger)
     }
 }
 
@@ -117,7 +137,10 @@ fn propose(values: &[f64]) -> Vec<usize> {
         let found = if strength >= PROPOSE {
             Some(split)
         } else {
-            Some(sums.best_stretch()).filter(|best| best.0 >= PROPOSE_STRETCH).map(|best| best.1).or_else(|| leap(part))
+            Some(sums.best_stretch())
+                .filter(|best| best.0 >= PROPOSE_STRETCH)
+                .map(|best| best.1)
+                .or_else(|| leap(part))
         };
         if let Some(split) = found {
             edges.push(start + split);
@@ -139,7 +162,11 @@ fn leap(values: &[f64]) -> Option<usize> {
     }
     /// A few runs understate their own width, so in a series this short the gap must be twice as wide.
     const FEW: f64 = 12.0;
-    let (n, before, after) = (values.len(), ranges(values.iter()), ranges(values.iter().rev()));
+    let (n, before, after) = (
+        values.len(),
+        ranges(values.iter()),
+        ranges(values.iter().rev()),
+    );
     (MIN_RUNS..=n - MIN_RUNS).find(|&k| {
         let (a, b) = (before[k - 1], after[n - k - 1]);
         (b.0 - a.1).max(a.0 - b.1) > (a.1 - a.0).max(b.1 - b.0) * (1.0 + FEW / n as f64)
@@ -154,11 +181,19 @@ fn prune(values: &[f64], edges: &mut Vec<usize>, bar: f64, least: f64) {
         match leap(part) {
             Some(_) if step > least / 5.0 => f64::MAX,
             _ if step < least => 0.0,
-            _ => Sums::of(part).best_split(|shorter| (shorter / (shorter + BURST)).sqrt()).0,
+            _ => {
+                Sums::of(part)
+                    .best_split(|shorter| (shorter / (shorter + BURST)).sqrt())
+                    .0
+            }
         }
     };
     let mut strengths: Vec<f64> = (1..edges.len() - 1).map(|i| strength(edges, i)).collect();
-    while let Some((weakest, _)) = strengths.iter().enumerate().filter(|s| *s.1 < bar).min_by(|a, b| a.1.total_cmp(b.1))
+    while let Some((weakest, _)) = strengths
+        .iter()
+        .enumerate()
+        .filter(|s| *s.1 < bar)
+        .min_by(|a, b| a.1.total_cmp(b.1))
     {
         strengths.remove(weakest);
         edges.remove(weakest + 1);
@@ -176,8 +211,13 @@ struct Density {
 impl Density {
     fn of(residuals: &[f64]) -> Self {
         let sorted = sorted(residuals);
-        let centres = (0..KERNELS).map(|i| quantile(&sorted, (i as f64 + 0.5) / KERNELS as f64)).collect();
-        Self { centres, width: (KERNEL_WIDTH * (quantile(&sorted, 0.75) - quantile(&sorted, 0.25))).max(1e-3) }
+        let centres = (0..KERNELS)
+            .map(|i| quantile(&sorted, (i as f64 + 0.5) / KERNELS as f64))
+            .collect();
+        Self {
+            centres,
+            width: (KERNEL_WIDTH * (quantile(&sorted, 0.75) - quantile(&sorted, 0.25))).max(1e-3),
+        }
     }
 
     fn log(&self, residual: f64) -> f64 {
@@ -192,15 +232,29 @@ fn place(values: &[f64], [start, split, end]: [usize; 3], density: &Density) -> 
         return start + plain;
     }
     let (before, after) = (median(&values[start..split]), median(&values[split..end]));
-    let (first, last) = ((start + MIN_RUNS).max(split.saturating_sub(SEARCH)), (end - MIN_RUNS).min(split + SEARCH));
+    let (first, last) = (
+        (start + MIN_RUNS).max(split.saturating_sub(SEARCH)),
+        (end - MIN_RUNS).min(split + SEARCH),
+    );
     let mut logs = vec![0.0];
     for value in &values[first..last] {
-        logs.push(logs[logs.len() - 1] + TEMPER * (density.log(value - before) - density.log(value - after)));
+        logs.push(
+            logs[logs.len() - 1]
+                + TEMPER * (density.log(value - before) - density.log(value - after)),
+        );
     }
     let top = logs.iter().copied().fold(f64::MIN, f64::max);
     let odds: Vec<f64> = logs.iter().map(|log| (log - top).exp()).collect();
     // Among places that cover about the same odds, the likeliest run itself wins.
-    let near =
-        |i: usize| odds[i.saturating_sub(SLACK)..odds.len().min(i + SLACK + 1)].iter().sum::<f64>() + 0.1 * odds[i];
-    first + (0..odds.len()).map(|i| (near(i), i)).fold((0.0, 0), stronger).1
+    let near = |i: usize| {
+        odds[i.saturating_sub(SLACK)..odds.len().min(i + SLACK + 1)]
+            .iter()
+            .sum::<f64>()
+            + 0.1 * odds[i]
+    };
+    first
+        + (0..odds.len())
+            .map(|i| (near(i), i))
+            .fold((0.0, 0), stronger)
+            .1
 }

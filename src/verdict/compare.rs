@@ -39,7 +39,10 @@ pub struct Comparison {
     pub(crate) notes: Vec<String>,
 }
 
-fn as_map<S: serde::Serializer>(counts: &[(Verdict, usize)], serializer: S) -> Result<S::Ok, S::Error> {
+fn as_map<S: serde::Serializer>(
+    counts: &[(Verdict, usize)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_map(counts.iter().map(|(verdict, n)| (verdict.label(), n)))
 }
 
@@ -80,7 +83,12 @@ struct Sides<'a> {
 }
 
 /// Gives each side its own runs of an A/B run, and the history one branch: the one named, or else the base's.
-pub fn choose_runs(base: Option<&mut Dataset>, head: &mut Dataset, history: &mut Dataset, branch: Option<&str>) {
+pub fn choose_runs(
+    base: Option<&mut Dataset>,
+    head: &mut Dataset,
+    history: &mut Dataset,
+    branch: Option<&str>,
+) {
     let is_shared = base.as_deref() == Some(head);
     head.keep_side(Side::Head, is_shared);
     let base = base.map(|base| {
@@ -88,55 +96,113 @@ pub fn choose_runs(base: Option<&mut Dataset>, head: &mut Dataset, history: &mut
         &*base
     });
     // Both sides of an A/B run carry the head's branch.
-    let own = base.and_then(|base| base.runs.last()).filter(|run| run.side.is_none()).map(|run| run.branch.as_str());
+    let own = base
+        .and_then(|base| base.runs.last())
+        .filter(|run| run.side.is_none())
+        .map(|run| run.branch.as_str());
     history.keep_branch(branch.or(own.filter(|name| history.branches().contains(name))));
 }
 
 /// Without a base, the head is set against the history's last level.
-pub fn compare(base: Option<&Dataset>, head: &Dataset, history: &Dataset, rules: Rules) -> Comparison {
+pub fn compare(
+    base: Option<&Dataset>,
+    head: &Dataset,
+    history: &Dataset,
+    rules: Rules,
+) -> Comparison {
     let datasets: Vec<&Dataset> = base.into_iter().chain([head, history]).collect();
-    let mut notes: Vec<String> = datasets.iter().flat_map(|dataset| dataset.notes.clone()).collect();
-    let compared: Vec<&RunInfo> = base.into_iter().chain([head]).flat_map(|dataset| &dataset.runs).collect();
+    let mut notes: Vec<String> = datasets
+        .iter()
+        .flat_map(|dataset| dataset.notes.clone())
+        .collect();
+    let compared: Vec<&RunInfo> = base
+        .into_iter()
+        .chain([head])
+        .flat_map(|dataset| &dataset.runs)
+        .collect();
     // Runs after the head's would carry its change into the baseline.
     let last = head.runs.iter().filter_map(|run| run.time).max();
     let is_earlier = |run: &RunInfo| {
-        run.time.zip(last).is_none_or(|(own, last)| own <= last) && !compared.iter().any(|other| run.is_same_run(other))
+        run.time.zip(last).is_none_or(|(own, last)| own <= last)
+            && !compared.iter().any(|other| run.is_same_run(other))
     };
     let restarts = rules.restarts(&datasets, &mut notes);
-    let sides =
-        Sides { base, head, history, is_earlier: history.runs.iter().map(is_earlier).collect(), rules, restarts };
+    let sides = Sides {
+        base,
+        head,
+        history,
+        is_earlier: history.runs.iter().map(is_earlier).collect(),
+        rules,
+        restarts,
+    };
 
     let mut expected: Vec<&Key> = head.series.iter().map(|series| &series.key).collect();
-    expected.extend(base.map_or_else(|| sides.recent(), |base| base.series.iter().map(|series| &series.key).collect()));
+    expected.extend(base.map_or_else(
+        || sides.recent(),
+        |base| base.series.iter().map(|series| &series.key).collect(),
+    ));
     expected.order_by(Ord::cmp);
     expected.dedup();
-    let (mut series, pending): (Vec<Judged>, Vec<Option<Pending>>) =
-        expected.into_iter().filter_map(|key| sides.weigh(key)).unzip();
+    let (mut series, pending): (Vec<Judged>, Vec<Option<Pending>>) = expected
+        .into_iter()
+        .filter_map(|key| sides.weigh(key))
+        .unzip();
     decide(&mut series, &pending);
     sides.add_failures(&mut series);
     let size = |judged: &Judged| judged.change.unwrap_or(0.0).abs();
     series.order_by(|a, b| a.verdict.cmp(&b.verdict).then(size(b).total_cmp(&size(a))));
     let counts = tally(series.iter().map(|judged| judged.verdict).collect());
-    Comparison { version: 1, counts, series, notes: unique(notes) }
+    Comparison {
+        version: 1,
+        counts,
+        series,
+        notes: unique(notes),
+    }
 }
 
 impl Sides<'_> {
     /// The history's series that still report.
     fn recent(&self) -> Vec<&Key> {
-        let earlier = (0..self.is_earlier.len()).rev().filter(|&run| self.is_earlier[run]);
+        let earlier = (0..self.is_earlier.len())
+            .rev()
+            .filter(|&run| self.is_earlier[run]);
         let latest: Vec<usize> = earlier.take(RETIRED_AFTER).collect();
-        let reports = |series: &&Series| series.points.iter().rev().any(|point| latest.contains(&point.run));
-        self.history.series.iter().filter(reports).map(|series| &series.key).collect()
+        let reports = |series: &&Series| {
+            series
+                .points
+                .iter()
+                .rev()
+                .any(|point| latest.contains(&point.run))
+        };
+        self.history
+            .series
+            .iter()
+            .filter(reports)
+            .map(|series| &series.key)
+            .collect()
     }
 
     fn weigh(&self, key: &Key) -> Option<(Judged, Option<Pending>)> {
-        let (of_base, of_head, of_history) =
-            (self.base.and_then(|base| base.find(key)), self.head.find(key), self.history.find(key));
+        let (of_base, of_head, of_history) = (
+            self.base.and_then(|base| base.find(key)),
+            self.head.find(key),
+            self.history.find(key),
+        );
         let latest = of_head.or(of_base).or(of_history)?;
-        let last_run = of_head.and_then(|series| series.points.last()).map(|point| &self.head.runs[point.run]);
-        let restart = self.restarts.of(key).into_iter().rfind(|(_, first)| last_run.is_some_and(|last| last >= *first));
-        let values = |dataset: &Dataset, series: Option<&Series>, keep: &dyn Fn(usize) -> bool| -> Vec<f64> {
-            let is_current = |run: usize| restart.is_none_or(|(_, first)| dataset.runs[run] >= *first);
+        let last_run = of_head
+            .and_then(|series| series.points.last())
+            .map(|point| &self.head.runs[point.run]);
+        let restart = self
+            .restarts
+            .of(key)
+            .into_iter()
+            .rfind(|(_, first)| last_run.is_some_and(|last| last >= *first));
+        let values = |dataset: &Dataset,
+                      series: Option<&Series>,
+                      keep: &dyn Fn(usize) -> bool|
+         -> Vec<f64> {
+            let is_current =
+                |run: usize| restart.is_none_or(|(_, first)| dataset.runs[run] >= *first);
             series
                 .iter()
                 .flat_map(|series| &series.points)
@@ -144,17 +210,25 @@ impl Sides<'_> {
                 .map(|p| p.value)
                 .collect()
         };
-        let base = self.base.map(|base| values(base, of_base, &|_| true)).unwrap_or_default();
+        let base = self
+            .base
+            .map(|base| values(base, of_base, &|_| true))
+            .unwrap_or_default();
         let head = values(self.head, of_head, &|_| true);
         let earlier = values(self.history, of_history, &|run| self.is_earlier[run]);
         let earlier = &earlier[earlier.len().saturating_sub(2 * RECENT_RUNS)..];
 
-        let (better, tolerance, floor) = (self.rules.better(latest), self.rules.tolerance(key), self.rules.floor(key));
+        let (better, tolerance, floor) = (
+            self.rules.better(latest),
+            self.rules.tolerance(key),
+            self.rules.floor(key),
+        );
         let scale = Scale::of(&[earlier, &base, &head].concat(), better);
         let [earlier, base, head] = [earlier, &base, &head].map(|values| scale.apply(values));
         let since = change_points(&earlier, tolerance / 4.0).pop().unwrap_or(0);
         let level = &earlier[since.max(earlier.len().saturating_sub(RECENT_RUNS))..];
-        let centre = |values: &[f64]| (!values.is_empty()).then(|| scale.value(stats::mean(values)));
+        let centre =
+            |values: &[f64]| (!values.is_empty()).then(|| scale.value(stats::mean(values)));
         let mut judged = Judged {
             base: centre(if self.base.is_some() { &base } else { level }),
             head: centre(&head),
@@ -174,11 +248,13 @@ impl Sides<'_> {
         if base.is_empty() && (self.base.is_some() || level.is_empty()) {
             judged.verdict = Verdict::New;
             judged.note = match restart {
-                Some((baseline, _)) => {
-                    format!("The catalog starts a new baseline at {}. {}", short(&baseline.commit), baseline.reason)
-                        .trim()
-                        .into()
-                }
+                Some((baseline, _)) => format!(
+                    "The catalog starts a new baseline at {}. {}",
+                    short(&baseline.commit),
+                    baseline.reason
+                )
+                .trim()
+                .into(),
                 None => elsewhere(self.base.unwrap_or(self.history), key, "The baseline"),
             };
             return Some((judged, None));
@@ -192,7 +268,12 @@ impl Sides<'_> {
             return Some((judged, None));
         };
         judged.history_runs = level.len();
-        let runs = count(level.len(), "earlier run") + if since > 0 { " since the last change" } else { "" };
+        let runs = count(level.len(), "earlier run")
+            + if since > 0 {
+                " since the last change"
+            } else {
+                ""
+            };
         match basis {
             Basis::Base if level.is_empty() => {}
             Basis::Base => judged.baseline += &format!(", with the noise of {runs}"),
@@ -200,19 +281,40 @@ impl Sides<'_> {
             Basis::Level if base.is_empty() => judged.baseline = runs,
             Basis::Level => judged.baseline += &format!(" and {runs}"),
         }
-        let second_look = if level.is_empty() { without_worst(&base, &head, floor) } else { None };
-        Some((judged, Some(Pending { scale, estimate, second_look })))
+        let second_look = if level.is_empty() {
+            without_worst(&base, &head, floor)
+        } else {
+            None
+        };
+        Some((
+            judged,
+            Some(Pending {
+                scale,
+                estimate,
+                second_look,
+            }),
+        ))
     }
 
     /// The series are still in the order of their keys.
     fn add_failures(&self, series: &mut Vec<Judged>) {
         let struck = |series: &[Judged], dataset: &Dataset, failure: &Failure| -> Vec<usize> {
-            let place = |own: &&Series| series.binary_search_by(|judged| judged.key.cmp(&own.key)).ok();
-            dataset.struck_by(failure, self.rules.catalog).iter().filter_map(place).collect()
+            let place = |own: &&Series| {
+                series
+                    .binary_search_by(|judged| judged.key.cmp(&own.key))
+                    .ok()
+            };
+            dataset
+                .struck_by(failure, self.rules.catalog)
+                .iter()
+                .filter_map(place)
+                .collect()
         };
         let mut alone = Vec::new();
         for failure in &self.head.failures {
-            let own = [self.base.unwrap_or(self.history), self.head].map(|side| struck(series, side, failure)).concat();
+            let own = [self.base.unwrap_or(self.history), self.head]
+                .map(|side| struck(series, side, failure))
+                .concat();
             if own.is_empty() {
                 alone.push(failure);
             }
@@ -221,7 +323,9 @@ impl Sides<'_> {
                     judged if judged.head_runs == 0 => {
                         (judged.verdict, judged.note) = (Verdict::Failed, failure.cause.clone())
                     }
-                    judged if judged.note.is_empty() => judged.note = format!("A head run failed: {}", failure.cause),
+                    judged if judged.note.is_empty() => {
+                        judged.note = format!("A head run failed: {}", failure.cause)
+                    }
                     _ => {}
                 }
             }
@@ -235,8 +339,14 @@ impl Sides<'_> {
         }
         alone.order_by(|a, b| a.key.cmp(&b.key));
         for same in alone.chunk_by(|a, b| a.key == b.key) {
-            let Failure { key, cause, cell, .. } = same[same.len() - 1];
-            series.push(Judged { note: cause.clone(), cell_id: cell.clone(), ..Judged::blank(key, Verdict::Failed) });
+            let Failure {
+                key, cause, cell, ..
+            } = same[same.len() - 1];
+            series.push(Judged {
+                note: cause.clone(),
+                cell_id: cell.clone(),
+                ..Judged::blank(key, Verdict::Failed)
+            });
         }
     }
 }
@@ -251,9 +361,15 @@ fn elsewhere(other: &Dataset, key: &Key, side: &str) -> String {
         .find(|own| own.metric == key.metric && phone(own) == phone(key));
     match near {
         Some(near) if near.device != key.device => {
-            format!("{side} ran on {}: private and public phones are different series", near.device)
+            format!(
+                "{side} ran on {}: private and public phones are different series",
+                near.device
+            )
         }
-        Some(near) if near.os != key.os => format!("{side} ran on {}: each OS version is its own series", near.os),
+        Some(near) if near.os != key.os => format!(
+            "{side} ran on {}: each OS version is its own series",
+            near.os
+        ),
         _ => String::new(),
     }
 }
@@ -261,8 +377,14 @@ fn elsewhere(other: &Dataset, key: &Key, side: &str) -> String {
 impl Judged {
     /// The note, with how many more runs would settle it.
     pub fn advice(&self) -> String {
-        let more = self.more_runs.map(|more| format!("About {} a side would settle it", count(more, "more run")));
-        more.into_iter().chain([self.note.clone()]).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(". ")
+        let more = self
+            .more_runs
+            .map(|more| format!("About {} a side would settle it", count(more, "more run")));
+        more.into_iter()
+            .chain([self.note.clone()])
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join(". ")
     }
 
     fn blank(key: &Key, verdict: Verdict) -> Self {

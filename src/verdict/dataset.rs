@@ -89,14 +89,19 @@ pub struct Failure {
 impl Key {
     /// The device with its OS.
     pub fn place(&self) -> String {
-        [&*self.device, &self.os].join(", ").trim_matches([',', ' ']).into()
+        [&*self.device, &self.os]
+            .join(", ")
+            .trim_matches([',', ' '])
+            .into()
     }
 }
 
 impl RunInfo {
     pub fn is_same_run(&self, other: &Self) -> bool {
         let own = |run: &Self| (run.id, run.attempt, run.repeat, run.side);
-        own(self) == own(other) && self.commit == other.commit && (self.id.is_some() || self == other)
+        own(self) == own(other)
+            && self.commit == other.commit
+            && (self.id.is_some() || self == other)
     }
 }
 
@@ -107,32 +112,51 @@ impl Series {
 
     /// As of the latest run.
     pub fn detail(&self) -> Arc<Detail> {
-        self.points.last().map(|point| point.detail.clone()).unwrap_or_default()
+        self.points
+            .last()
+            .map(|point| point.detail.clone())
+            .unwrap_or_default()
     }
 }
 
 impl Dataset {
     pub fn find(&self, key: &Key) -> Option<&Series> {
-        self.series.binary_search_by(|series| series.key.cmp(key)).ok().map(|index| &self.series[index])
+        self.series
+            .binary_search_by(|series| series.key.cmp(key))
+            .ok()
+            .map(|index| &self.series[index])
     }
 
     /// The series of one model and config.
     pub fn siblings(&self, key: &Key) -> &[Series] {
-        let place = |series: &Series| (&series.key.model, &series.key.config).cmp(&(&key.model, &key.config));
-        &self.series
-            [self.series.partition_point(|s| place(s).is_lt())..self.series.partition_point(|s| place(s).is_le())]
+        let place = |series: &Series| {
+            (&series.key.model, &series.key.config).cmp(&(&key.model, &key.config))
+        };
+        &self.series[self.series.partition_point(|s| place(s).is_lt())
+            ..self.series.partition_point(|s| place(s).is_le())]
     }
 
     /// The series that a failure belongs to: all of its cell, whatever OS or metric it names.
     pub fn struck_by(&self, failure: &Failure, catalog: &Catalog) -> Vec<&Series> {
         let (siblings, device) = (self.siblings(&failure.key), &failure.key.device);
-        let variants: Vec<_> =
-            catalog.variants.iter().filter(|v| v.device == *device || v.label() == *device).collect();
-        let is_own = |series: &&Series| match (failure.cell.as_str(), series.detail().cell.as_str()) {
-            (own, other) if !own.is_empty() && !other.is_empty() && (own != other || failure.whole_job) => own == other,
+        let variants: Vec<_> = catalog
+            .variants
+            .iter()
+            .filter(|v| v.device == *device || v.label() == *device)
+            .collect();
+        let is_own = |series: &&Series| match (failure.cell.as_str(), series.detail().cell.as_str())
+        {
+            (own, other)
+                if !own.is_empty() && !other.is_empty() && (own != other || failure.whole_job) =>
+            {
+                own == other
+            }
             _ => {
                 series.key.device == *device
-                    || variants.iter().flat_map(|v| &v.reports_as).any(|p| glob(p, &series.key.device))
+                    || variants
+                        .iter()
+                        .flat_map(|v| &v.reports_as)
+                        .any(|p| glob(p, &series.key.device))
             }
         };
         let own: Vec<_> = siblings.iter().filter(is_own).collect();
@@ -141,7 +165,12 @@ impl Dataset {
         }
         // Nothing ties the job's device to a reported name: it is any that no other device of the catalog claims.
         let is_claimed = |name: &str| {
-            !variants.is_empty() && catalog.variants.iter().flat_map(|v| &v.reports_as).any(|p| glob(p, name))
+            !variants.is_empty()
+                && catalog
+                    .variants
+                    .iter()
+                    .flat_map(|v| &v.reports_as)
+                    .any(|p| glob(p, name))
         };
         let may_be = |s: &&Series| {
             s.key.os.starts_with(&failure.key.os)
@@ -166,10 +195,15 @@ impl Dataset {
                 runs.len() - 1
             })
         };
-        let moved: Vec<Option<usize>> = std::mem::take(&mut self.runs).into_iter().map(keep).collect();
+        let moved: Vec<Option<usize>> = std::mem::take(&mut self.runs)
+            .into_iter()
+            .map(keep)
+            .collect();
         let follow = |index: &mut usize| moved[*index].map(|new| *index = new).is_some();
         self.series.retain(|series| key(&series.key));
-        self.series.iter_mut().for_each(|series| series.points.retain_mut(|point| follow(&mut point.run)));
+        self.series
+            .iter_mut()
+            .for_each(|series| series.points.retain_mut(|point| follow(&mut point.run)));
         self.series.retain(|series| !series.points.is_empty());
         self.failures.retain_mut(|failure| follow(&mut failure.run));
         self.runs = runs;
@@ -184,8 +218,13 @@ impl Dataset {
 
     /// Branch names, the one with most runs first.
     pub fn branches(&self) -> Vec<&str> {
-        let mut branches =
-            tally(self.runs.iter().map(|run| run.branch.as_str()).filter(|name| !name.is_empty()).collect());
+        let mut branches = tally(
+            self.runs
+                .iter()
+                .map(|run| run.branch.as_str())
+                .filter(|name| !name.is_empty())
+                .collect(),
+        );
         branches.order_by_key(|branch| std::cmp::Reverse(branch.1));
         branches.into_iter().map(|branch| branch.0).collect()
     }
@@ -196,11 +235,17 @@ impl Dataset {
         let pattern = match (wanted, branches.as_slice()) {
             (Some(name), _) => name.strip_prefix("refs/heads/").unwrap_or(name),
             (None, [main, others @ ..]) if !others.is_empty() => {
-                self.notes.push(format!("Only runs of '{main}' are used, not those of {}", text::some_of(others, 3)));
+                self.notes.push(format!(
+                    "Only runs of '{main}' are used, not those of {}",
+                    text::some_of(others, 3)
+                ));
                 main
             }
             _ => return,
         };
-        self.retain(&|run| run.branch.is_empty() || glob(pattern, &run.branch), &|_| true);
+        self.retain(
+            &|run| run.branch.is_empty() || glob(pattern, &run.branch),
+            &|_| true,
+        );
     }
 }

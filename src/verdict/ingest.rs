@@ -30,7 +30,11 @@ pub struct Origin {
 impl Origin {
     /// A file whose folders may be named after the artifact that it came from.
     pub fn of_path(catalog: &Catalog, path: &str) -> Self {
-        Self { name: path.into(), cell: CellRef::from_path(catalog, path), stamp: None }
+        Self {
+            name: path.into(),
+            cell: CellRef::from_path(catalog, path),
+            stamp: None,
+        }
     }
 }
 
@@ -59,7 +63,12 @@ pub(super) struct Table<T> {
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { places: Default::default(), items: Vec::new(), text: Vec::new(), last: Default::default() }
+        Self {
+            places: Default::default(),
+            items: Vec::new(),
+            text: Vec::new(),
+            last: Default::default(),
+        }
     }
 }
 
@@ -71,10 +80,13 @@ impl<T> Table<T> {
             // No text holds this byte.
             self.text.push(0xFF);
         }
-        numbers.iter().for_each(|number| self.text.extend_from_slice(&number.to_le_bytes()));
+        numbers
+            .iter()
+            .for_each(|number| self.text.extend_from_slice(&number.to_le_bytes()));
         if self.text != self.last.0 {
             self.last.1 = self.places.get(&self.text).copied().unwrap_or_else(|| {
-                self.places.insert(self.text.clone(), self.items.len() as u32);
+                self.places
+                    .insert(self.text.clone(), self.items.len() as u32);
                 self.items.push(make());
                 self.items.len() as u32 - 1
             });
@@ -115,14 +127,21 @@ impl Reader {
         let content = match Content::open(source)? {
             Content::Json(objects) => match objects.value()? {
                 first if bundle::fits(&first) => return Ok(bundle::read(self, &first, objects)?),
-                first if first["metric"].is_object() && origin.cell.is_none() && origin.stamp.is_none() => {
+                first
+                    if first["metric"].is_object()
+                        && origin.cell.is_none()
+                        && origin.stamp.is_none() =>
+                {
                     return Ok(stream::read(self, objects, origin)?);
                 }
                 _ => Content::Json(objects),
             },
             log => log,
         };
-        Ok(content.records()?.into_iter().try_for_each(|record| self.add_record(record, origin))?)
+        Ok(content
+            .records()?
+            .into_iter()
+            .try_for_each(|record| self.add_record(record, origin))?)
     }
 
     pub fn add_record(&mut self, mut record: Record, origin: &Origin) -> Result<()> {
@@ -134,19 +153,39 @@ impl Reader {
         }
         let usual = usual_types(record.0)?.to_string();
         let mut lean = Lean::default();
-        lean.fill(&usual)
-            .map_err(|error| Error::new(format!("the v3 record is malformed ({error})"), "See docs/results.md."))?;
+        lean.fill(&usual).map_err(|error| {
+            Error::new(
+                format!("the v3 record is malformed ({error})"),
+                "See docs/results.md.",
+            )
+        })?;
         self.add(&lean, &origin.name);
         Ok(())
     }
 
     pub(super) fn add(&mut self, record: &Lean, file: &str) {
-        let names = [&record.model, &record.config, &record.device, &record.os, &record.metric].map(|name| &**name);
+        let names = [
+            &record.model,
+            &record.config,
+            &record.device,
+            &record.os,
+            &record.metric,
+        ]
+        .map(|name| &**name);
         let key = || {
             let [model, config, device, os, metric] = names.map(String::from);
-            Key { model, config, device, os, metric }
+            Key {
+                model,
+                config,
+                device,
+                os,
+                metric,
+            }
         };
-        let time = record.timestamp.and_then(crate::time::from_epoch).filter(|&time| time > 0);
+        let time = record
+            .timestamp
+            .and_then(crate::time::from_epoch)
+            .filter(|&time| time > 0);
         let id = record.workflow_id.filter(|&id| id > 0);
         let run = self.run(&RunKey {
             time,
@@ -156,19 +195,29 @@ impl Reader {
             side: Side::parse(&record.side),
             texts: [
                 &record.commit,
-                record.branch.strip_prefix("refs/heads/").unwrap_or(&record.branch),
+                record
+                    .branch
+                    .strip_prefix("refs/heads/")
+                    .unwrap_or(&record.branch),
                 &record.repo,
-                if id.or(time.map(|_| 0)).is_none() { file } else { "" },
+                if id.or(time.map(|_| 0)).is_none() {
+                    file
+                } else {
+                    ""
+                },
             ],
         });
         if record.metric == FAILURE_METRIC {
             let cause = if record.cause.is_empty() {
-                format!("{} {}", record.failure_type, record.job_conclusion).trim().into()
+                format!("{} {}", record.failure_type, record.job_conclusion)
+                    .trim()
+                    .into()
             } else {
                 record.cause.to_string()
             };
-            let whole_job =
-                [FailureKind::Job, FailureKind::Export].iter().any(|kind| kind.name() == record.failure_type);
+            let whole_job = [FailureKind::Job, FailureKind::Export]
+                .iter()
+                .any(|kind| kind.name() == record.failure_type);
             return self.failures.push(Failure {
                 run: run as usize,
                 key: key(),
@@ -182,9 +231,19 @@ impl Reader {
             self.valueless += 1;
             return;
         }
-        let instance: &str = if record.instance_arn.is_empty() { &record.instance } else { &record.instance_arn };
+        let instance: &str = if record.instance_arn.is_empty() {
+            &record.instance
+        } else {
+            &record.instance_arn
+        };
         let detail = self.details.place(
-            &[&record.unit, &record.better, &record.config_args, instance, &record.cell_id],
+            &[
+                &record.unit,
+                &record.better,
+                &record.config_args,
+                instance,
+                &record.cell_id,
+            ],
             &[],
             || Detail {
                 unit: record.unit.to_string(),
@@ -194,8 +253,11 @@ impl Reader {
                 cell: record.cell_id.to_string(),
             },
         );
-        let print =
-            values.iter().fold(xxh64(instance.as_bytes(), 0), |print, value| xxh64(&value.to_le_bytes(), print));
+        let print = values
+            .iter()
+            .fold(xxh64(instance.as_bytes(), 0), |print, value| {
+                xxh64(&value.to_le_bytes(), print)
+            });
         self.samples.push(Sample {
             series: self.keys.place(&names, &[], key),
             run,
@@ -209,14 +271,37 @@ impl Reader {
 
     /// The records of one run can differ in time, and the earliest is the run's.
     pub(super) fn run(&mut self, key: &RunKey) -> u32 {
-        let &RunKey { time, id, attempt, repeat, side, texts } = key;
+        let &RunKey {
+            time,
+            id,
+            attempt,
+            repeat,
+            side,
+            texts,
+        } = key;
         let which = id.map_or([0, time.unwrap_or(0) as u64], |id| [1, id]);
         let place = self.runs.place(
             &texts,
-            &[which[0], which[1], attempt, repeat, side.map_or(0, |side| side as u64 + 1)],
+            &[
+                which[0],
+                which[1],
+                attempt,
+                repeat,
+                side.map_or(0, |side| side as u64 + 1),
+            ],
             || {
                 let [commit, branch, repo, file] = texts.map(String::from);
-                RunInfo { time, id, attempt, repeat, side, commit, branch, repo, file }
+                RunInfo {
+                    time,
+                    id,
+                    attempt,
+                    repeat,
+                    side,
+                    commit,
+                    branch,
+                    repo,
+                    file,
+                }
             },
         );
         let known = &mut self.runs.items[place as usize].time;
@@ -225,19 +310,38 @@ impl Reader {
     }
 
     pub fn finish(self) -> Dataset {
-        let Self { keys, runs, details, mut samples, mut failures, valueless } = self;
+        let Self {
+            keys,
+            runs,
+            details,
+            mut samples,
+            mut failures,
+            valueless,
+        } = self;
         let mut is_used = vec![false; runs.items.len()];
         samples
             .iter()
             .map(|s| s.run as usize)
             .chain(failures.iter().map(|f| f.run))
             .for_each(|run| is_used[run] = true);
-        let mut order: Vec<(RunInfo, usize)> = runs.items.into_iter().zip(0..).filter(|run| is_used[run.1]).collect();
+        let mut order: Vec<(RunInfo, usize)> = runs
+            .items
+            .into_iter()
+            .zip(0..)
+            .filter(|run| is_used[run.1])
+            .collect();
         order.order_by(Ord::cmp);
         let mut rank = vec![0; is_used.len()];
-        order.iter().enumerate().for_each(|(place, run)| rank[run.1] = place);
-        samples.iter_mut().for_each(|sample| sample.run = rank[sample.run as usize] as u32);
-        failures.iter_mut().for_each(|failure| failure.run = rank[failure.run]);
+        order
+            .iter()
+            .enumerate()
+            .for_each(|(place, run)| rank[run.1] = place);
+        samples
+            .iter_mut()
+            .for_each(|sample| sample.run = rank[sample.run as usize] as u32);
+        failures
+            .iter_mut()
+            .for_each(|failure| failure.run = rank[failure.run]);
         failures.order_by(Ord::cmp);
         failures.dedup();
 
@@ -248,12 +352,21 @@ impl Reader {
         }
         samples.dedup_by_key(|sample| identity(sample));
         let details: Vec<_> = details.items.into_iter().map(Arc::new).collect();
-        let series =
-            |own: &[Sample]| Series { key: keys.items[own[0].series as usize].clone(), points: points(own, &details) };
-        let mut series: Vec<_> = samples.chunk_by(|a, b| a.series == b.series).map(series).collect();
+        let series = |own: &[Sample]| Series {
+            key: keys.items[own[0].series as usize].clone(),
+            points: points(own, &details),
+        };
+        let mut series: Vec<_> = samples
+            .chunk_by(|a, b| a.series == b.series)
+            .map(series)
+            .collect();
         series.order_by(|a, b| a.key.cmp(&b.key));
-        let note =
-            (valueless > 0).then(|| format!("Left out for want of a finite value: {}", count(valueless, "record")));
+        let note = (valueless > 0).then(|| {
+            format!(
+                "Left out for want of a finite value: {}",
+                count(valueless, "record")
+            )
+        });
         Dataset {
             runs: order.into_iter().map(|run| run.0).collect(),
             series,
@@ -277,19 +390,32 @@ pub(super) struct RunKey<'a> {
 fn points(samples: &[Sample], details: &[Arc<Detail>]) -> Vec<Point> {
     let nanoseconds = |sample: &Sample| {
         let unit = &details[sample.detail as usize].unit;
-        [("ns", 1.0), ("us", 1e3), ("ms", 1e6), ("s", 1e9)].iter().find(|known| known.0 == unit).map(|known| known.1)
+        [("ns", 1.0), ("us", 1e3), ("ms", 1e6), ("s", 1e9)]
+            .iter()
+            .find(|known| known.0 == unit)
+            .map(|known| known.1)
     };
     let latest = samples.iter().rev().find_map(nanoseconds);
-    let value =
-        |sample: &Sample| sample.mean * nanoseconds(sample).zip(latest).map_or(1.0, |(own, latest)| own / latest);
+    let value = |sample: &Sample| {
+        sample.mean
+            * nanoseconds(sample)
+                .zip(latest)
+                .map_or(1.0, |(own, latest)| own / latest)
+    };
     let point = |own: &[Sample]| {
         let total: f64 = own.iter().map(|sample| f64::from(sample.count)).sum();
         Point {
             run: own[0].run as usize,
             job: own[0].job,
-            value: own.iter().map(|sample| value(sample) * (f64::from(sample.count) / total)).sum(),
+            value: own
+                .iter()
+                .map(|sample| value(sample) * (f64::from(sample.count) / total))
+                .sum(),
             detail: details[own[0].detail as usize].clone(),
         }
     };
-    samples.chunk_by(|a, b| (a.run, a.job) == (b.run, b.job)).map(point).collect()
+    samples
+        .chunk_by(|a, b| (a.run, a.job) == (b.run, b.job))
+        .map(point)
+        .collect()
 }

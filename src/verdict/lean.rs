@@ -116,13 +116,19 @@ enum Slot<'s, 'a> {
 
 impl<'a> Slot<'_, 'a> {
     fn text<E: serde::de::Error>(self, text: Text<'a>) -> Result<(), E> {
-        let Self::Text(slot) = self else { return self.pass("a string") };
+        let Self::Text(slot) = self else {
+            return self.pass("a string");
+        };
         *slot = text;
         Ok(())
     }
 
     fn pass<E: serde::de::Error>(&self, kind: &str) -> Result<(), E> {
-        if matches!(self, Self::Unused(_)) { Ok(()) } else { Err(E::custom(format!("{kind} is out of place"))) }
+        if matches!(self, Self::Unused(_)) {
+            Ok(())
+        } else {
+            Err(E::custom(format!("{kind} is out of place")))
+        }
     }
 
     /// The depth inside a list or an object that is of no use.
@@ -166,7 +172,9 @@ impl<'a> Visitor<'a> for Slot<'_, 'a> {
     }
 
     fn visit_u64<E: serde::de::Error>(self, whole: u64) -> Result<(), E> {
-        let Self::Whole(slot) = self else { return self.visit_f64(whole as f64) };
+        let Self::Whole(slot) = self else {
+            return self.visit_f64(whole as f64);
+        };
         *slot = Some(whole);
         Ok(())
     }
@@ -176,7 +184,9 @@ impl<'a> Visitor<'a> for Slot<'_, 'a> {
     }
 
     fn visit_f64<E: serde::de::Error>(self, number: f64) -> Result<(), E> {
-        let Self::Number(slot) = self else { return self.pass("a number") };
+        let Self::Number(slot) = self else {
+            return self.pass("a number");
+        };
         *slot = Some(number);
         Ok(())
     }
@@ -206,7 +216,10 @@ impl<'a> Visitor<'a> for Slot<'_, 'a> {
     fn visit_map<A: MapAccess<'a>>(self, mut members: A) -> Result<(), A::Error> {
         let Self::Part(lean, part) = self else {
             let depth = self.enter("an object")?;
-            while members.next_entry_seed(Slot::Unused(depth), Slot::Unused(depth))?.is_some() {}
+            while members
+                .next_entry_seed(Slot::Unused(depth), Slot::Unused(depth))?
+                .is_some()
+            {}
             return Ok(());
         };
         while let Some(slot) = members.next_key_seed(Key(lean, part))? {
@@ -245,7 +258,12 @@ pub fn usual_types(mut record: Value) -> Result<Value> {
         let text = plain(&record[key]);
         let number = match key {
             "timestamp" => crate::time::parse(&text).map(Value::from),
-            _ => text.trim().trim_end_matches(".0").parse::<u64>().ok().map(Value::from),
+            _ => text
+                .trim()
+                .trim_end_matches(".0")
+                .parse::<u64>()
+                .ok()
+                .map(Value::from),
         };
         if number.is_none() && !text.is_empty() {
             let next = if key == "timestamp" {

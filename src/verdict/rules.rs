@@ -16,19 +16,31 @@ pub struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    fn stated<T>(&self, key: &Key, part: fn(&crate::catalog::MetricRule) -> Option<T>) -> Option<T> {
-        self.catalog.metrics.iter().filter(|(pattern, _)| glob(pattern, &key.metric)).find_map(|(_, rule)| part(rule))
+    fn stated<T>(
+        &self,
+        key: &Key,
+        part: fn(&crate::catalog::MetricRule) -> Option<T>,
+    ) -> Option<T> {
+        self.catalog
+            .metrics
+            .iter()
+            .filter(|(pattern, _)| glob(pattern, &key.metric))
+            .find_map(|(_, rule)| part(rule))
     }
 
     /// The catalog's word, else the record's, else what the metric's name or unit suggests.
     pub fn better(&self, series: &Series) -> Better {
         let detail = series.detail();
         let guess = || direction(&format!("{} {}", series.key.metric, detail.unit));
-        self.stated(&series.key, |rule| rule.better).or(detail.better).unwrap_or_else(guess)
+        self.stated(&series.key, |rule| rule.better)
+            .or(detail.better)
+            .unwrap_or_else(guess)
     }
 
     pub fn tolerance(&self, key: &Key) -> f64 {
-        self.tolerance.or_else(|| self.stated(key, |rule| rule.tolerance)).unwrap_or(DEFAULT_TOLERANCE)
+        self.tolerance
+            .or_else(|| self.stated(key, |rule| rule.tolerance))
+            .unwrap_or(DEFAULT_TOLERANCE)
     }
 
     /// Five steady runs can still all sit half a percent off: a warmer room, another memory layout. Whoever sets
@@ -59,9 +71,15 @@ impl<'a> Restarts<'a> {
     /// Oldest first.
     pub fn of(&self, key: &Key) -> Vec<(&'a Baseline, &'a RunInfo)> {
         let on_device = |pattern: &str| {
-            let variants = self.0.variants.iter().filter(|variant| variant.is_covered_by(pattern));
+            let variants = self
+                .0
+                .variants
+                .iter()
+                .filter(|variant| variant.is_covered_by(pattern));
             covers(pattern, &key.device)
-                || variants.flat_map(|variant| &variant.reports_as).any(|name| glob(name, &key.device))
+                || variants
+                    .flat_map(|variant| &variant.reports_as)
+                    .any(|name| glob(name, &key.device))
         };
         let applies = |(b, _): &&(&Baseline, &RunInfo)| {
             covers(&b.model, &key.model)

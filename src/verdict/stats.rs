@@ -20,7 +20,9 @@ pub fn sorted(values: &[f64]) -> Vec<f64> {
 
 /// Of sorted values, with linear interpolation.
 pub fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let Some(last) = sorted.len().checked_sub(1) else { return 0.0 };
+    let Some(last) = sorted.len().checked_sub(1) else {
+        return 0.0;
+    };
     let place = share * last as f64;
     let below = place as usize;
     sorted[below] + (sorted[(below + 1).min(last)] - sorted[below]) * place.fract()
@@ -51,8 +53,17 @@ pub fn ranks(values: &[f64]) -> Vec<f64> {
 
 /// With mean 0 and a mean square of 1; all 0 where the values are all equal.
 pub fn standardized(mut values: Vec<f64>) -> Vec<f64> {
-    let (centre, spread) = (mean(&values), (squares(&values) / values.len() as f64).sqrt());
-    values.iter_mut().for_each(|value| *value = if spread > 1e-9 { (*value - centre) / spread } else { 0.0 });
+    let (centre, spread) = (
+        mean(&values),
+        (squares(&values) / values.len() as f64).sqrt(),
+    );
+    values.iter_mut().for_each(|value| {
+        *value = if spread > 1e-9 {
+            (*value - centre) / spread
+        } else {
+            0.0
+        }
+    });
     values
 }
 

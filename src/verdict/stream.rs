@@ -13,7 +13,11 @@ const FIRST_WINDOW: usize = 512;
 pub const FULL_WINDOW: usize = 256 << 10;
 
 /// `objects` stands at the first record.
-pub fn read(reader: &mut Reader, mut objects: Objects<impl BufRead>, origin: &Origin) -> Result<()> {
+pub fn read(
+    reader: &mut Reader,
+    mut objects: Objects<impl BufRead>,
+    origin: &Origin,
+) -> Result<()> {
     let mut size = FIRST_WINDOW;
     loop {
         if add_leading(reader, objects.text(), origin).is_some() {
@@ -21,7 +25,9 @@ pub fn read(reader: &mut Reader, mut objects: Objects<impl BufRead>, origin: &Or
         } else {
             // Unusual types take the slow road, which also knows how to say what is wrong.
             let record = v3_record(&objects.value()?);
-            record.and_then(|record| reader.add_record(record, origin)).map_err(|error| objects.locate(error))?;
+            record
+                .and_then(|record| reader.add_record(record, origin))
+                .map_err(|error| objects.locate(error))?;
             size = FIRST_WINDOW;
         }
         objects.skim(size, &mut |window| add_window(reader, window, origin))?;
@@ -43,12 +49,22 @@ fn add_leading(reader: &mut Reader, text: &str, origin: &Origin) -> Option<usize
 
 /// Adds records up to the first thing that is unusual or cut off, and gives the length of the text that held them.
 fn add_window(reader: &mut Reader, text: &str, origin: &Origin) -> usize {
-    let ahead = if cfg!(target_arch = "wasm32") { Vec::new() } else { read_ahead(text) };
+    let ahead = if cfg!(target_arch = "wasm32") {
+        Vec::new()
+    } else {
+        read_ahead(text)
+    };
     let mut taken = 0;
     loop {
-        let start =
-            taken + text[taken..].bytes().take_while(|&byte| byte == b',' || byte.is_ascii_whitespace()).count();
-        let length = match ahead.binary_search_by_key(&start, |own| own.0).map(|at| &ahead[at]) {
+        let start = taken
+            + text[taken..]
+                .bytes()
+                .take_while(|&byte| byte == b',' || byte.is_ascii_whitespace())
+                .count();
+        let length = match ahead
+            .binary_search_by_key(&start, |own| own.0)
+            .map(|at| &ahead[at])
+        {
             Ok((_, length, lean)) => length.inspect(|_| reader.add(lean, &origin.name)),
             Err(_) => add_leading(reader, &text[start..], origin),
         };
@@ -60,7 +76,10 @@ fn add_window(reader: &mut Reader, text: &str, origin: &Origin) -> usize {
 /// Reads, on several cores, at each brace that opens a line. Where that opens no record, the result goes unused.
 fn read_ahead(text: &str) -> Vec<(usize, Option<usize>, Lean<'_>)> {
     const MOST: usize = 2048;
-    let starts: Vec<_> = memchr::memmem::find_iter(text.as_bytes(), "\n{").map(|at| at + 1).take(MOST).collect();
+    let starts: Vec<_> = memchr::memmem::find_iter(text.as_bytes(), "\n{")
+        .map(|at| at + 1)
+        .take(MOST)
+        .collect();
     parallel::map(&starts, |&start| {
         let mut lean = Lean::default();
         (start, leading(&mut lean, &text[start..]), lean)

@@ -23,23 +23,46 @@ pub struct Picker {
     pub is_name: fn(&Catalog, &str) -> bool,
 }
 
-pub fn picker(state: State, typing: Typing, Picker { key, label, example, options, is_name }: Picker) -> AnyView {
+pub fn picker(
+    state: State,
+    typing: Typing,
+    Picker {
+        key,
+        label,
+        example,
+        options,
+        is_name,
+    }: Picker,
+) -> AnyView {
     let (value, id) = (state.value(key), StoredValue::new(state.new_id()));
-    let (typed, is_open, active) = (RwSignal::new(String::new()), RwSignal::new(false), RwSignal::new(None::<usize>));
+    let (typed, is_open, active) = (
+        RwSignal::new(String::new()),
+        RwSignal::new(false),
+        RwSignal::new(None::<usize>),
+    );
     let chosen = move || unique(items(&[value.get()]).map(String::from));
     let found = Memo::new(move |_| {
         let (search, chosen) = (typed.get().trim().to_ascii_lowercase(), chosen());
         let fits = |(name, about): &(String, String)| {
-            !chosen.contains(name) && format!("{name} {about}").to_ascii_lowercase().contains(&search)
+            !chosen.contains(name)
+                && format!("{name} {about}")
+                    .to_ascii_lowercase()
+                    .contains(&search)
         };
-        let mut found: Vec<_> = options(&state.catalog.get()).into_iter().filter(fits).collect();
+        let mut found: Vec<_> = options(&state.catalog.get())
+            .into_iter()
+            .filter(fits)
+            .collect();
         found.order_by_key(|(name, _)| !name.to_ascii_lowercase().starts_with(&search));
         found.truncate(MAX_OPTIONS);
         found
     });
     let is_whole = move |text: &str| is_name(&state.catalog.get_untracked(), text.trim());
     let add = move |names: &str| {
-        state.set(key, &unique(items(&[value.get_untracked(), names.into()])).join(","));
+        state.set(
+            key,
+            &unique(items(&[value.get_untracked(), names.into()])).join(","),
+        );
         typed.set(String::new());
         typing.set(Default::default());
         active.set(None);
@@ -50,7 +73,11 @@ pub fn picker(state: State, typing: Typing, Picker { key, label, example, option
         if text.contains([',', ';']) {
             return add(&text);
         }
-        typing.set(if is_whole(&text) { (key, text.clone()) } else { Default::default() });
+        typing.set(if is_whole(&text) {
+            (key, text.clone())
+        } else {
+            Default::default()
+        });
         typed.set(text);
         active.set(None);
         is_open.set(true);
@@ -58,7 +85,11 @@ pub fn picker(state: State, typing: Typing, Picker { key, label, example, option
     let on_key = move |event: KeyboardEvent| {
         let (found, text) = (found.get_untracked(), typed.get_untracked());
         let step = |by: usize, first: usize| {
-            (!found.is_empty()).then(|| active.get_untracked().map_or(first, |at| (at + by) % found.len()))
+            (!found.is_empty()).then(|| {
+                active
+                    .get_untracked()
+                    .map_or(first, |at| (at + by) % found.len())
+            })
         };
         let last = found.len().saturating_sub(1);
         match event.key().as_str() {
@@ -107,7 +138,10 @@ pub fn picker(state: State, typing: Typing, Picker { key, label, example, option
     let chip = move |name: String| {
         let own = name.clone();
         let remove = move |_| {
-            let rest: Vec<_> = untrack(chosen).into_iter().filter(|other| *other != own).collect();
+            let rest: Vec<_> = untrack(chosen)
+                .into_iter()
+                .filter(|other| *other != own)
+                .collect();
             state.set(key, &rest.join(","));
         };
         view! { <button type="button" class="chip chosen" aria-label=format!("Remove {name}") on:click=remove>{name.clone()}</button> }.into_any()

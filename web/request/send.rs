@@ -16,7 +16,8 @@ use crate::web::browser::Browser;
 use crate::web::catalog_picker::OF_REPO;
 use crate::web::exports::to_js;
 use crate::web::parts::{
-    Views, announced, button, field, folded, group, heading, link, live, loading, nothing, problem, text,
+    Views, announced, button, field, folded, group, heading, link, live, loading, nothing, problem,
+    text,
 };
 use crate::web::run::connection;
 use crate::web::state::{State, spawn};
@@ -41,12 +42,20 @@ pub struct Sender {
 
 impl Sender {
     pub fn new(state: State) -> Self {
-        let sender = Self { state, browser: state.browser(), step: RwSignal::default(), warnings: RwSignal::default() };
+        let sender = Self {
+            state,
+            browser: state.browser(),
+            step: RwSignal::default(),
+            warnings: RwSignal::default(),
+        };
         // An answer is about one request to one place. Another of either starts afresh.
         let subject = Memo::new(move |_| {
-            state
-                .link
-                .with(|link| (link.request().ok(), ["repo", "branch", "workflow"].map(|key| link.get(key).to_owned())))
+            state.link.with(|link| {
+                (
+                    link.request().ok(),
+                    ["repo", "branch", "workflow"].map(|key| link.get(key).to_owned()),
+                )
+            })
         });
         Effect::new(move || {
             subject.track();
@@ -71,7 +80,8 @@ impl Sender {
             let mut warnings = Vec::new();
             let step = self.send(&accepted, &mut warnings).await;
             self.warnings.set(warnings);
-            self.step.set(step.unwrap_or_else(|error| Step::Ended(Vec::new(), Some(error))));
+            self.step
+                .set(step.unwrap_or_else(|error| Step::Ended(Vec::new(), Some(error))));
         });
     }
 
@@ -80,7 +90,10 @@ impl Sender {
         let request = state.link.get_untracked().request()?;
         let client = state.client(self.browser, None)?;
         let launches = self.prepare(&client, request.clone(), warnings).await?;
-        let dangers: Vec<_> = launches.iter().flat_map(|launch| launch.dangers(&client)).collect();
+        let dangers: Vec<_> = launches
+            .iter()
+            .flat_map(|launch| launch.dangers(&client))
+            .collect();
         if dangers.len() > accepted.len() {
             return Ok(Step::Asking(dangers));
         }
@@ -102,8 +115,14 @@ impl Sender {
         if state.link.get_untracked().request() == Ok(request) {
             state.set(
                 "run",
-                &text::some_of(started.iter().filter_map(|own| own.run).map(|id| id.to_string()), usize::MAX)
-                    .replace(' ', ""),
+                &text::some_of(
+                    started
+                        .iter()
+                        .filter_map(|own| own.run)
+                        .map(|id| id.to_string()),
+                    usize::MAX,
+                )
+                .replace(' ', ""),
             );
             state.set("unplanned", "");
         }
@@ -117,34 +136,57 @@ impl Sender {
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Launch>> {
         let (state, mut catalog) = (self.state, self.state.catalog.get_untracked());
-        let (branch, workflow, previewed) =
-            (state.peek("branch"), state.peek("workflow"), crate::plan(&catalog, &request)?);
+        let (branch, workflow, previewed) = (
+            state.peek("branch"),
+            state.peek("workflow"),
+            crate::plan(&catalog, &request)?,
+        );
         if branch.trim().is_empty() || state.token.get_untracked().trim().is_empty() {
             return Err(Error::new(
                 "A branch and a token are needed",
                 "Fill both in. Without a token, use “Copy as command”.",
             ));
         }
-        let pull_request = branch.trim().strip_prefix('#').and_then(|number| number.parse().ok());
+        let pull_request = branch
+            .trim()
+            .strip_prefix('#')
+            .and_then(|number| number.parse().ok());
         let target = run::target(client, &branch, pull_request, warnings).await?;
         let source = state.peek("catalog");
         if (source.is_empty() || source.starts_with(OF_REPO))
             && let Some(theirs) = run::repository_catalog(client, &target.branch, warnings).await?
         {
             if Plan::draft(&theirs, &request).cells != previewed.cells {
-                state.set("catalog", &format!("{OF_REPO}{}@{}", client.repo, target.branch));
-                let cause =
-                    format!("Nothing was started: the branch has a {FILE_NAME} of its own, which gives other jobs");
-                return Err(Error::new(cause, "The matrix now shows those. Check it, and start again."));
+                state.set(
+                    "catalog",
+                    &format!("{OF_REPO}{}@{}", client.repo, target.branch),
+                );
+                let cause = format!(
+                    "Nothing was started: the branch has a {FILE_NAME} of its own, which gives other jobs"
+                );
+                return Err(Error::new(
+                    cause,
+                    "The matrix now shows those. Check it, and start again.",
+                ));
             }
             catalog = Arc::new(theirs);
         }
         if !request.against.is_empty() {
             request.against = run::pin_base(client, &request.against, warnings).await?;
         }
-        let nonce = format!("{:08x}", (js_sys::Math::random() * f64::from(u32::MAX)) as u32);
-        run::prepare(client, (&catalog, &crate::plan(&catalog, &request)?), &target, Some(&workflow), &nonce, warnings)
-            .await
+        let nonce = format!(
+            "{:08x}",
+            (js_sys::Math::random() * f64::from(u32::MAX)) as u32
+        );
+        run::prepare(
+            client,
+            (&catalog, &crate::plan(&catalog, &request)?),
+            &target,
+            Some(&workflow),
+            &nonce,
+            warnings,
+        )
+        .await
     }
 }
 
@@ -152,45 +194,82 @@ pub fn panel(state: State, sender: Sender, plan: Settled) -> AnyView {
     let (workflow, branch) = (state.value("workflow"), state.value("branch"));
     let dispatches = Memo::new(move |_| {
         let plan = plan.get().filter(|plan| plan.refusal().is_none())?;
-        Some(run::dispatches(&state.catalog.get_untracked(), &plan, Some(&workflow.get())))
+        Some(run::dispatches(
+            &state.catalog.get_untracked(),
+            &plan,
+            Some(&workflow.get()),
+        ))
     });
     let preview = move || match dispatches.get() {
-        None => text("muted", "Once the request has jobs, what will be sent shows here."),
+        None => text(
+            "muted",
+            "Once the request has jobs, what will be sent shows here.",
+        ),
         Some(Err(error)) => problem(&error),
         Some(Ok(all)) => {
             let body = |own: &run::Dispatch| {
                 text(
                     "code",
-                    format!("{}\n{:#}", own.workflow.file, json!({ "ref": branch.get(), "inputs": own.inputs })),
+                    format!(
+                        "{}\n{:#}",
+                        own.workflow.file,
+                        json!({ "ref": branch.get(), "inputs": own.inputs })
+                    ),
                 )
             };
-            let caveats = all.iter().filter_map(run::Dispatch::caveat).map(|caveat| text("muted", caveat + "."));
-            folded("What will be sent", true, all.iter().map(body).chain(caveats).collect())
+            let caveats = all
+                .iter()
+                .filter_map(run::Dispatch::caveat)
+                .map(|caveat| text("muted", caveat + "."));
+            folded(
+                "What will be sent",
+                true,
+                all.iter().map(body).chain(caveats).collect(),
+            )
         }
     };
     let runs = Memo::new(move |_| dispatches.get().and_then(Result::ok).map(|all| all.len()));
     let start = move || match runs.get() {
         Some(1) => button("primary", "Start run", move || sender.start(Vec::new())),
-        Some(several) => {
-            button("primary", format!("Start {}", count(several, "run")), move || sender.start(Vec::new()))
-        }
+        Some(several) => button(
+            "primary",
+            format!("Start {}", count(several, "run")),
+            move || sender.start(Vec::new()),
+        ),
         None => nothing(),
     };
     let outcome = move || {
-        let mut parts: Views = sender.warnings.get().into_iter().map(|warning| text("note warn", warning)).collect();
+        let mut parts: Views = sender
+            .warnings
+            .get()
+            .into_iter()
+            .map(|warning| text("note warn", warning))
+            .collect();
         match sender.step.get() {
             Step::Idle => parts.push(live(start)),
             Step::Busy => parts.push(loading(state, "Starting")),
             Step::Asking(dangers) => {
                 parts.extend(dangers.iter().map(|danger| text("note warn", danger)));
-                let wait = button("primary", "Don't start", move || sender.step.set(Step::Idle));
+                let wait = button("primary", "Don't start", move || {
+                    sender.step.set(Step::Idle)
+                });
                 parts.push(group(
                     "row",
-                    vec![wait, button("danger", "Start anyway", move || sender.start(dangers.clone()))],
+                    vec![
+                        wait,
+                        button("danger", "Start anyway", move || {
+                            sender.start(dangers.clone())
+                        }),
+                    ],
                 ));
             }
             Step::Ended(started, failure) => {
-                parts.extend(started.iter().map(started_note).chain(failure.as_ref().map(problem)));
+                parts.extend(
+                    started
+                        .iter()
+                        .map(started_note)
+                        .chain(failure.as_ref().map(problem)),
+                );
                 parts.push(if started.is_empty() {
                     live(start)
                 } else {
@@ -227,10 +306,20 @@ fn again(sender: Sender) {
 }
 
 fn started_note(started: &Started) -> AnyView {
-    let label = started.run.map_or("Open the list of runs".into(), |id| format!("Open run {id} on GitHub"));
-    let said = format!("Started {}. {}", started.workflow, started.doubt.as_deref().unwrap_or_default());
+    let label = started.run.map_or("Open the list of runs".into(), |id| {
+        format!("Open run {id} on GitHub")
+    });
+    let said = format!(
+        "Started {}. {}",
+        started.workflow,
+        started.doubt.as_deref().unwrap_or_default()
+    );
     group(
-        if started.doubt.is_some() { "note warn" } else { "note good" },
+        if started.doubt.is_some() {
+            "note warn"
+        } else {
+            "note good"
+        },
         vec![text("", said), link(label, started.link.clone())],
     )
 }

@@ -14,7 +14,9 @@ use crate::results::{Faults, is_result_name};
 use crate::text::count;
 use crate::verdict::{Origin, Reader};
 use crate::web::browser::Browser;
-use crate::web::parts::{Views, button, empty, entry, file_button, folded, group, live, loading, problem, text};
+use crate::web::parts::{
+    Views, button, empty, entry, file_button, folded, group, live, loading, problem, text,
+};
 use crate::web::run::connection;
 use crate::web::state::{State, spawn};
 
@@ -36,7 +38,14 @@ pub struct Sources {
 impl Sources {
     pub fn new(state: State) -> Self {
         let (is_loading, faults, dropped, retry) = Default::default();
-        let sources = Self { state, browser: state.browser(), is_loading, faults, dropped, retry };
+        let sources = Self {
+            state,
+            browser: state.browser(),
+            is_loading,
+            faults,
+            dropped,
+            retry,
+        };
         let source = state.value("src");
         let is_ready = Memo::new(move |_| state.catalog_state.get() != Some(Ok(())));
         Effect::new(move || {
@@ -50,7 +59,9 @@ impl Sources {
                 state.progress.set(String::new());
                 spawn(async move {
                     let (mut reader, mut faults) = (Reader::default(), Faults::default());
-                    let outcome = sources.fetch(browser, &source, &mut reader, &mut faults).await;
+                    let outcome = sources
+                        .fetch(browser, &source, &mut reader, &mut faults)
+                        .await;
                     faults.broken.extend(outcome.err());
                     sources.show(reader, faults);
                 });
@@ -59,15 +70,23 @@ impl Sources {
         sources
     }
 
-    async fn fetch(self, browser: Browser, source: &str, reader: &mut Reader, faults: &mut Faults) -> Result<()> {
+    async fn fetch(
+        self,
+        browser: Browser,
+        source: &str,
+        reader: &mut Reader,
+        faults: &mut Faults,
+    ) -> Result<()> {
         let (state, catalog) = (self.state, self.state.catalog.get_untracked());
         if source == SAMPLE {
             return sample::read(reader);
         }
         if let Ok(RunRef { repo, id }) = RunRef::parse(source) {
-            crate::run::read_run(&state.client(browser, repo)?, &catalog, id, reader, faults).await?;
+            crate::run::read_run(&state.client(browser, repo)?, &catalog, id, reader, faults)
+                .await?;
             faults.broken.iter_mut().for_each(|error| {
-                error.next += " You can also download the artifact from the run's page, and drop it here."
+                error.next +=
+                    " You can also download the artifact from the run's page, and drop it here."
             });
             return Ok(());
         }
@@ -78,10 +97,19 @@ impl Sources {
         Ok(())
     }
 
-    fn show(self, reader: Reader, Faults { skipped, mut broken }: Faults) {
+    fn show(
+        self,
+        reader: Reader,
+        Faults {
+            skipped,
+            mut broken,
+        }: Faults,
+    ) {
         let dataset = reader.finish();
         broken.extend(skipped);
-        self.state.results.set((!dataset.runs.is_empty()).then(|| Arc::new(dataset)));
+        self.state
+            .results
+            .set((!dataset.runs.is_empty()).then(|| Arc::new(dataset)));
         self.faults.set(broken);
         self.is_loading.set(false);
     }
@@ -89,9 +117,14 @@ impl Sources {
     fn take(self, event: &web_sys::Event) {
         let files = self.browser.files(event, MAX_BYTES);
         spawn(async move {
-            let (files, mut faults, catalog) = (files.await, Faults::default(), self.state.catalog.get_untracked());
+            let (files, mut faults, catalog) = (
+                files.await,
+                Faults::default(),
+                self.state.catalog.get_untracked(),
+            );
             // In a folder, such as a checkout of the store, only what may be a result counts.
-            let is_wanted = |path: &str| !path.contains('/') || (is_result_name(path) && !path.contains("/."));
+            let is_wanted =
+                |path: &str| !path.contains('/') || (is_result_name(path) && !path.contains("/."));
             self.dropped.update_value(|reader| {
                 for (path, bytes) in files.iter().filter(|file| is_wanted(&file.0)) {
                     match bytes {
@@ -120,11 +153,25 @@ impl Sources {
         let has_results = Memo::new(move |_| state.results.with(Option::is_some));
         let ways = move || {
             let files = vec![
-                button(if has_results.get_untracked() { "" } else { "primary" }, "Load sample data", move || {
-                    load(SAMPLE)
-                }),
-                file_button("Choose files", false, Box::new(move |event| self.take(event))),
-                file_button("Choose a folder", true, Box::new(move |event| self.take(event))),
+                button(
+                    if has_results.get_untracked() {
+                        ""
+                    } else {
+                        "primary"
+                    },
+                    "Load sample data",
+                    move || load(SAMPLE),
+                ),
+                file_button(
+                    "Choose files",
+                    false,
+                    Box::new(move |event| self.take(event)),
+                ),
+                file_button(
+                    "Choose a folder",
+                    true,
+                    Box::new(move |event| self.take(event)),
+                ),
             ];
             let remote = entry(
                 "From a URL or a run",
@@ -135,25 +182,46 @@ impl Sources {
             vec![
                 group("row", files),
                 remote,
-                folded("Repository and token, for a run", false, vec![connection(state, Vec::new())]),
+                folded(
+                    "Repository and token, for a run",
+                    false,
+                    vec![connection(state, Vec::new())],
+                ),
             ]
         };
-        let hint =
-            "Drop result files, folders or artifact zips here. They are read in your browser, and go nowhere else.";
+        let hint = "Drop result files, folders or artifact zips here. They are read in your browser, and go nowhere else.";
         let choices = move || match has_results.get() {
             true => untrack(|| folded("Load other results", false, ways())),
-            false => untrack(|| group("card", vec![empty("See what changed, and what is only noise", hint, ways())])),
+            false => untrack(|| {
+                group(
+                    "card",
+                    vec![empty(
+                        "See what changed, and what is only noise",
+                        hint,
+                        ways(),
+                    )],
+                )
+            }),
         };
         let status = move || {
             let faults = self.faults.get();
             let mut parts: Views = faults.iter().take(MAX_FAULTS).map(problem).collect();
+            parts.extend((faults.len() > MAX_FAULTS).then(|| {
+                text(
+                    "muted",
+                    format!("… and {}", count(faults.len() - MAX_FAULTS, "more file")),
+                )
+            }));
             parts.extend(
-                (faults.len() > MAX_FAULTS)
-                    .then(|| text("muted", format!("… and {}", count(faults.len() - MAX_FAULTS, "more file")))),
+                self.is_loading
+                    .get()
+                    .then(|| loading(state, "Loading results")),
             );
-            parts.extend(self.is_loading.get().then(|| loading(state, "Loading results")));
             parts.extend((source.get() == SAMPLE).then(|| {
-                text("note warn", "Sample data: these numbers are invented, and were measured on no device.")
+                text(
+                    "note warn",
+                    "Sample data: these numbers are invented, and were measured on no device.",
+                )
             }));
             group("stack tight", parts)
         };
@@ -162,7 +230,9 @@ impl Sources {
 }
 
 fn read(reader: &mut Reader, catalog: &Catalog, path: &str, bytes: &[u8], faults: &mut Faults) {
-    faults.visit(path, Cursor::new(bytes), &mut |path, file: &mut dyn BufRead| {
-        reader.read(file, &Origin::of_path(catalog, path))
-    });
+    faults.visit(
+        path,
+        Cursor::new(bytes),
+        &mut |path, file: &mut dyn BufRead| reader.read(file, &Origin::of_path(catalog, path)),
+    );
 }

@@ -12,8 +12,14 @@ use crate::results::record::string;
 const NAME: &str = "Google Benchmark";
 
 /// Numbers that describe a run. Every other number is a time or a counter.
-const NOT_METRICS: [&str; 6] =
-    ["family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads", "iterations"];
+const NOT_METRICS: [&str; 6] = [
+    "family_index",
+    "per_family_instance_index",
+    "repetitions",
+    "repetition_index",
+    "threads",
+    "iterations",
+];
 
 pub fn fits(object: &Value) -> bool {
     object["benchmarks"].is_array()
@@ -21,7 +27,10 @@ pub fn fits(object: &Value) -> bool {
 }
 
 pub fn read(object: &Value) -> Result<Vec<Record>> {
-    let all = object["benchmarks"].as_array().map(Vec::as_slice).unwrap_or_default();
+    let all = object["benchmarks"]
+        .as_array()
+        .map(Vec::as_slice)
+        .unwrap_or_default();
     // Versions before 1.5 have no `run_type`, and tell an aggregate by its name alone.
     let is_aggregate = |run: &Value| match run["run_type"].as_str() {
         Some(kind) => kind == "aggregate",
@@ -39,19 +48,33 @@ pub fn read(object: &Value) -> Result<Vec<Record>> {
     for run in all.iter().filter(|run| !is_aggregate(run)) {
         let test = string(run.get("run_name").unwrap_or(&run["name"]));
         if run["error_occurred"] == true || run["skipped"] == true {
-            let cause = format!("{test}: {}{}", string(&run["error_message"]), string(&run["skip_message"]));
+            let cause = format!(
+                "{test}: {}{}",
+                string(&run["error_message"]),
+                string(&run["skip_message"])
+            );
             let mut failure = Record::failure(NAME, FailureKind::Device, &cause);
             failure.0["model"]["name"] = test.into();
             records.push(failure);
             continue;
         }
-        for (metric, value) in members(run).filter(|(key, _)| !NOT_METRICS.contains(&key.as_str())) {
-            let Some(value) = number(value).filter(|_| value.is_number()) else { continue };
-            let unit = if matches!(metric.as_str(), "real_time" | "cpu_time") { string(&run["time_unit"]) } else { "" };
-            let record = Record::new(NAME, test, "", metric, &[value]).measured_in(unit, direction(metric));
+        for (metric, value) in members(run).filter(|(key, _)| !NOT_METRICS.contains(&key.as_str()))
+        {
+            let Some(value) = number(value).filter(|_| value.is_number()) else {
+                continue;
+            };
+            let unit = if matches!(metric.as_str(), "real_time" | "cpu_time") {
+                string(&run["time_unit"])
+            } else {
+                ""
+            };
+            let record =
+                Record::new(NAME, test, "", metric, &[value]).measured_in(unit, direction(metric));
             // CI hosts get a new name for each job, so the host is an instance and no part of the series.
             records.push(
-                record.with_detail("subject", test).with_info("instance", string(&object["context"]["host_name"])),
+                record
+                    .with_detail("subject", test)
+                    .with_info("instance", string(&object["context"]["host_name"])),
             );
         }
     }
@@ -61,10 +84,18 @@ pub fn read(object: &Value) -> Result<Vec<Record>> {
 fn join_repetitions(records: Vec<Record>) -> Vec<Record> {
     let join = |mut same: Vec<Record>| {
         if same[0].has_values() {
-            let values = same.iter().map(|record| record.0["metric"]["benchmark_values"][0].clone()).collect();
+            let values = same
+                .iter()
+                .map(|record| record.0["metric"]["benchmark_values"][0].clone())
+                .collect();
             same[0].0["metric"]["benchmark_values"] = values;
         }
         same.swap_remove(0)
     };
-    grouped(records, |a, b| (a.model(), a.metric()).cmp(&(b.model(), b.metric()))).into_iter().map(join).collect()
+    grouped(records, |a, b| {
+        (a.model(), a.metric()).cmp(&(b.model(), b.metric()))
+    })
+    .into_iter()
+    .map(join)
+    .collect()
 }

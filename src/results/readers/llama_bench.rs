@@ -37,10 +37,17 @@ pub fn fits(object: &Value) -> bool {
 pub fn read(object: &Value) -> Result<Vec<Record>> {
     let size = |key: &str| number(&object[key]).filter(|&n| n > 0.0);
     let parts = [("pp", size("n_prompt")), ("tg", size("n_gen"))];
-    let test = parts.iter().filter_map(|(name, n)| Some(format!("{name}{}", (*n)?))).collect::<Vec<_>>().join("+");
-    let depth = size("n_depth").map(|n| format!(" @ d{n}")).unwrap_or_default();
-    let is_setting =
-        |key: &str| !key.starts_with("samples_") && !NOT_SETTINGS.iter().any(|start| key.starts_with(start));
+    let test = parts
+        .iter()
+        .filter_map(|(name, n)| Some(format!("{name}{}", (*n)?)))
+        .collect::<Vec<_>>()
+        .join("+");
+    let depth = size("n_depth")
+        .map(|n| format!(" @ d{n}"))
+        .unwrap_or_default();
+    let is_setting = |key: &str| {
+        !key.starts_with("samples_") && !NOT_SETTINGS.iter().any(|start| key.starts_with(start))
+    };
     let mut members: Vec<_> = members(object).collect();
     // Settings end up in a series' name, which must not depend on their order in the file.
     members.order_by_key(|member| member.0);
@@ -50,15 +57,27 @@ pub fn read(object: &Value) -> Result<Vec<Record>> {
         .map(|(key, value)| (key.clone(), value.clone()))
         .collect();
     let is_usual = |pair: String| DEFAULTS.split(' ').any(|default| default == pair);
-    let unusual = settings
-        .iter()
-        .filter(|(key, value)| !key.starts_with("model_") && !is_usual(text::settings([(*key, *value)])));
-    let model = string(&object["model_filename"]).rsplit(['/', '\\']).next().unwrap_or_default();
+    let unusual = settings.iter().filter(|(key, value)| {
+        !key.starts_with("model_") && !is_usual(text::settings([(*key, *value)]))
+    });
+    let model = string(&object["model_filename"])
+        .rsplit(['/', '\\'])
+        .next()
+        .unwrap_or_default();
     let machine = [plain(&object["cpu_info"]), plain(&object["gpu_info"])].join(", ");
     let values = samples(&object["samples_ts"], "samples_ts")?;
-    let record = Record::new("llama-bench", model, &text::settings(unusual), &format!("{test}{depth}"), &values)
-        .on(machine.trim_matches([',', ' ']), "")
-        .measured_in("tokens/s", Better::Higher)
-        .with_info("build_commit", &plain(&object["build_commit"]));
-    Ok(vec![record.with_detail("settings", &Value::from(settings).to_string())])
+    let record = Record::new(
+        "llama-bench",
+        model,
+        &text::settings(unusual),
+        &format!("{test}{depth}"),
+        &values,
+    )
+    .on(machine.trim_matches([',', ' ']), "")
+    .measured_in("tokens/s", Better::Higher)
+    .with_info("build_commit", &plain(&object["build_commit"]));
+    Ok(vec![record.with_detail(
+        "settings",
+        &Value::from(settings).to_string(),
+    )])
 }

@@ -20,7 +20,11 @@ use crate::order::{grouped, unique};
 pub use v3::record as v3_record;
 
 /// Whether an object is of a format, and the records that it holds.
-type Reader = (&'static str, fn(&Value) -> bool, fn(&Value) -> Result<Vec<Record>>);
+type Reader = (
+    &'static str,
+    fn(&Value) -> bool,
+    fn(&Value) -> Result<Vec<Record>>,
+);
 
 const READERS: [Reader; 5] = [
     ("", v3::fits, v3::read),
@@ -58,9 +62,18 @@ fn foreign(cause: &str) -> Unread {
 
 /// Whether a file in a folder or an archive is worth opening.
 pub fn is_result_name(name: &str) -> bool {
-    let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
-    let is_hidden = name.rsplit(['/', '\\']).next().is_some_and(|file| file.starts_with('.'));
-    !is_hidden && matches!(extension.as_deref(), Some("json" | "jsonl" | "ndjson" | "log" | "txt" | "zip"))
+    let extension = name
+        .rsplit_once('.')
+        .map(|(_, extension)| extension.to_ascii_lowercase());
+    let is_hidden = name
+        .rsplit(['/', '\\'])
+        .next()
+        .is_some_and(|file| file.starts_with('.'));
+    !is_hidden
+        && matches!(
+            extension.as_deref(),
+            Some("json" | "jsonl" | "ndjson" | "log" | "txt" | "zip")
+        )
 }
 
 /// A file whose kind is known. JSON stands at its first object.
@@ -83,7 +96,12 @@ impl<R: BufRead> Content<R> {
                 [] => return Err(foreign("the file is blank")),
                 _ if blank > 0 => source.consume(blank),
                 // A log can start with a bracket too: `[DeviceFarm] start`.
-                [b'[', rest @ ..] => break matches!(rest.trim_ascii_start().first(), None | Some(b'{' | b'[' | b']')),
+                [b'[', rest @ ..] => {
+                    break matches!(
+                        rest.trim_ascii_start().first(),
+                        None | Some(b'{' | b'[' | b']')
+                    );
+                }
                 [first, ..] => break *first == b'{',
             }
         };
@@ -91,15 +109,20 @@ impl<R: BufRead> Content<R> {
             return Ok(Self::Log(source));
         }
         let mut objects = Objects::new(source, lines);
-        if objects.advance()? { Ok(Self::Json(objects)) } else { Err(foreign("the file holds no results")) }
+        if objects.advance()? {
+            Ok(Self::Json(objects))
+        } else {
+            Err(foreign("the file holds no results"))
+        }
     }
 
     pub fn records(self) -> Result<Vec<Record>, Unread> {
         let mut records = match self {
             Self::Json(objects) => json_records(objects)?,
-            Self::Log(source) => {
-                xctest::read(source)?.into_iter().map(|record| record.with_info("reader", "xctest")).collect()
-            }
+            Self::Log(source) => xctest::read(source)?
+                .into_iter()
+                .map(|record| record.with_info("reader", "xctest"))
+                .collect(),
         };
         if records.is_empty() {
             return Err(foreign("nothing in the file is a measurement"));
@@ -121,10 +144,18 @@ fn json_records(mut objects: Objects<impl BufRead>) -> Result<Vec<Record>, Unrea
         let object = objects.value()?;
         let Some((name, _, read)) = READERS.iter().find(|(_, fits, _)| fits(&object)) else {
             let unknown = foreign("this JSON is of no known result format");
-            return Err(if position == 0 { unknown } else { objects.locate(unknown.into()).into() });
+            return Err(if position == 0 {
+                unknown
+            } else {
+                objects.locate(unknown.into()).into()
+            });
         };
         let found = read(&object).map_err(|error| objects.locate(error))?;
-        records.extend(found.into_iter().map(|record| record.with_info("reader", name)));
+        records.extend(
+            found
+                .into_iter()
+                .map(|record| record.with_info("reader", name)),
+        );
         if !objects.advance()? {
             break;
         }
@@ -135,19 +166,34 @@ fn json_records(mut objects: Objects<impl BufRead>) -> Result<Vec<Record>, Unrea
 /// Where records would fall into one series though they ran with other settings, names each by those that differ.
 pub fn tell_apart(records: &mut [Record]) {
     let mut named: Vec<(Vec<String>, usize, Args)> = Vec::new();
-    for (index, record) in records.iter().enumerate().filter(|(_, record)| !record.info("reader").is_empty()) {
-        let Ok(Value::Object(settings)) = serde_json::from_str(record.detail("settings")) else { continue };
-        let series = [record.model(), record.config(), record.device(), record.metric()].map(String::from);
+    for (index, record) in records
+        .iter()
+        .enumerate()
+        .filter(|(_, record)| !record.info("reader").is_empty())
+    {
+        let Ok(Value::Object(settings)) = serde_json::from_str(record.detail("settings")) else {
+            continue;
+        };
+        let series = [
+            record.model(),
+            record.config(),
+            record.device(),
+            record.metric(),
+        ]
+        .map(String::from);
         named.push((series.into(), index, settings));
     }
     for members in grouped(named, |a, b| a.0.cmp(&b.0)) {
         let first = &members[0].2;
-        let differing = members
-            .iter()
-            .flat_map(|(.., own)| own.keys().chain(first.keys()).filter(|key| own.get(*key) != first.get(*key)));
+        let differing = members.iter().flat_map(|(.., own)| {
+            own.keys()
+                .chain(first.keys())
+                .filter(|key| own.get(*key) != first.get(*key))
+        });
         let differing = unique(differing);
         for (_, index, own) in &members {
-            let suffix = crate::text::settings(own.iter().filter(|(key, _)| differing.contains(key)));
+            let suffix =
+                crate::text::settings(own.iter().filter(|(key, _)| differing.contains(key)));
             let name = format!("{} {suffix}", records[*index].metric());
             records[*index].0["metric"]["name"] = name.trim_end().into();
         }
@@ -157,11 +203,24 @@ pub fn tell_apart(records: &mut [Record]) {
 /// Which way is better, by a metric's name or unit alone.
 pub fn direction(name: &str) -> Better {
     let name = name.to_ascii_lowercase();
-    let words: Vec<_> = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '/').collect();
+    let words: Vec<_> = name
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '/')
+        .collect();
     let is_rate = |word: &&str| {
-        ["/s", "/sec", "/second"].iter().any(|end| word.ends_with(end)) || matches!(*word, "tps" | "fps" | "qps")
+        ["/s", "/sec", "/second"]
+            .iter()
+            .any(|end| word.ends_with(end))
+            || matches!(*word, "tps" | "fps" | "qps")
     };
-    let marks = ["throughput", "per_sec", "persec", "per sec", "speedup", "accuracy", "flops"];
+    let marks = [
+        "throughput",
+        "per_sec",
+        "persec",
+        "per sec",
+        "speedup",
+        "accuracy",
+        "flops",
+    ];
     if marks.iter().any(|mark| name.contains(mark)) || words.iter().any(is_rate) {
         Better::Higher
     } else {
@@ -171,8 +230,13 @@ pub fn direction(name: &str) -> Better {
 
 /// A list of samples. One that is no number is an error, since leaving it out would bend the mean.
 fn samples(list: &Value, name: &str) -> Result<Vec<f64>> {
-    let numbers = list.as_array().and_then(|all| all.iter().map(number).collect());
+    let numbers = list
+        .as_array()
+        .and_then(|all| all.iter().map(number).collect());
     numbers.ok_or_else(|| {
-        Error::new(format!("'{name}' is not a list of finite numbers"), "Check the tool that wrote the file.")
+        Error::new(
+            format!("'{name}' is not a list of finite numbers"),
+            "Check the tool that wrote the file.",
+        )
     })
 }

@@ -15,7 +15,12 @@ pub fn read(object: &Value) -> Result<Vec<Record>> {
 }
 
 pub fn record(object: &Value) -> Result<Record> {
-    let misfit = |what: &str| Error::new(format!("the v3 record {what}"), "See docs/results.md for the format.");
+    let misfit = |what: &str| {
+        Error::new(
+            format!("the v3 record {what}"),
+            "See docs/results.md for the format.",
+        )
+    };
     let mut record = object.clone();
     if record["metric"]["name"].as_str().is_none_or(str::is_empty) {
         return Err(misfit("has no metric.name"));
@@ -29,21 +34,41 @@ pub fn record(object: &Value) -> Result<Record> {
         };
         match members.get_mut("extra_info") {
             None | Some(Value::Null) => {}
-            Some(Value::Object(info)) => info.values_mut().for_each(|value| *value = plain(value).into()),
-            Some(_) => return Err(misfit(&format!("has a '{part}.extra_info' that is no object"))),
+            Some(Value::Object(info)) => info
+                .values_mut()
+                .for_each(|value| *value = plain(value).into()),
+            Some(_) => {
+                return Err(misfit(&format!(
+                    "has a '{part}.extra_info' that is no object"
+                )));
+            }
         }
     }
-    if !record["runners"].is_null() && !record["runners"].as_array().is_some_and(|all| all.iter().all(Value::is_object))
+    if !record["runners"].is_null()
+        && !record["runners"]
+            .as_array()
+            .is_some_and(|all| all.iter().all(Value::is_object))
     {
         return Err(misfit("has 'runners' that are no list of objects"));
     }
     let values = &mut record["metric"]["benchmark_values"];
     if !values.is_array() {
-        *values = if values.is_null() { json!([]) } else { json!([values]) };
+        *values = if values.is_null() {
+            json!([])
+        } else {
+            json!([values])
+        };
     }
     // Null is how NaN reads. Such a record is kept, and counted as one without a usable value.
-    for value in values.as_array_mut().into_iter().flatten().filter(|value| !value.is_number() && !value.is_null()) {
-        *value = number(value).ok_or_else(|| misfit(&format!("has the value {value}, which is no number")))?.into();
+    for value in values
+        .as_array_mut()
+        .into_iter()
+        .flatten()
+        .filter(|value| !value.is_number() && !value.is_null())
+    {
+        *value = number(value)
+            .ok_or_else(|| misfit(&format!("has the value {value}, which is no number")))?
+            .into();
     }
     Ok(Record(record))
 }
