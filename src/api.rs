@@ -5,8 +5,9 @@ use std::io::{BufRead, Seek};
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::plan::{Plan, Request};
-use crate::results::Faults;
-use crate::verdict::{self, Comparison, DEFAULT_RUNS, History, Origin, Reader, Rules};
+use crate::readers::Faults;
+use crate::store::{Origin, Reader};
+use crate::verdict::{self, Comparison, DEFAULT_RUNS, History, Rules};
 
 /// The cells that a request gives.
 ///

@@ -13,25 +13,28 @@
 //! # Ok::<(), benchmatrix::Error>(())
 //! ```
 
-// The page uses part of what the command line does. The native build is the one that finds dead code.
+// The command line and the page each use only part of the library, and no build holds both. So each
+// build allows what only the other one uses.
 #![cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
 
 mod api;
 mod catalog;
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
-#[cfg(target_arch = "wasm32")]
+#[allow(dead_code, reason = "only the page draws it")]
 mod dashboard;
 mod error;
 mod github;
 mod order;
 mod parallel;
 mod plan;
+mod readers;
+mod record;
 mod render;
-mod results;
-mod run;
+mod report;
 #[cfg(not(target_arch = "wasm32"))]
 mod starter;
+mod store;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod testing;
 mod text;

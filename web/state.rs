@@ -10,7 +10,7 @@ use crate::dashboard::link::Link;
 use crate::error::{Error, Result};
 use crate::github::{Client, DEFAULT_API, Repo, Token};
 use crate::plan::Request;
-use crate::verdict::Dataset;
+use crate::store::Dataset;
 
 #[derive(Clone, Copy)]
 pub struct State {

@@ -235,7 +235,7 @@ impl RepoArg {
         let catalog = if catalog.named().is_some() {
             at_hand
         } else {
-            crate::run::catalog_of_run(&client, &run, &at_hand)
+            crate::github::catalog_of_run(&client, &run, &at_hand)
                 .await
                 .unwrap_or(at_hand)
         };

@@ -16,7 +16,7 @@ pub struct Args {
 
 pub async fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     let (client, id) = args.repo.open(&args.run, catalog)?;
-    crate::run::cancel(&client, id).await?;
+    crate::github::cancel(&client, id).await?;
     output::say(&format!(
         "Run {id} is being cancelled. Its jobs with `if: always()` still run"
     ));

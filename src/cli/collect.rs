@@ -10,9 +10,11 @@ use super::{Exit, files, output};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::plan::CellRef;
-use crate::results::farm::{App, Harvest, Listing};
-use crate::results::store::{self, Stamp};
-use crate::results::{self, FailureKind, Faults, Record, archive};
+use crate::readers::farm::{App, Harvest, Listing};
+use crate::readers::{self, Faults, archive};
+use crate::record::Stamp;
+use crate::record::{FailureKind, Record};
+use crate::store;
 use crate::{github, render, time};
 
 const PARALLEL_DOWNLOADS: usize = 4;
@@ -182,13 +184,13 @@ fn from_files(paths: &[PathBuf], catalog: &Catalog, cell: Option<&CellRef>) -> R
     files::visit(&present, &mut faults, &mut |path, file| {
         let own = cell.cloned().or_else(|| CellRef::from_path(catalog, path));
         records.extend(
-            results::read(file)?
+            readers::read(file)?
                 .into_iter()
                 .map(|record| own.iter().fold(record, Record::of_cell)),
         );
         Ok(())
     })?;
-    results::tell_apart(&mut records);
+    readers::tell_apart(&mut records);
     if records.is_empty() && faults.broken.is_empty() {
         faults.broken.push(files::no_results(paths, &[]));
     }

@@ -8,10 +8,11 @@ use super::{Exit, files};
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::github::RunRef;
+use crate::github::{read_run, rerun_command};
+use crate::readers::Faults;
 use crate::render::{self, COMMENT_LIMIT};
-use crate::results::Faults;
-use crate::run::{read_run, rerun_command};
-use crate::verdict::{self, Dataset, Reader, Rules};
+use crate::store::{Dataset, Reader};
+use crate::verdict::{self, Rules};
 
 /// By which the comment is found again.
 const MARKER: &str = "<!-- benchmatrix compare -->";

@@ -11,9 +11,9 @@ use super::{Exit, files, output, watch};
 use crate::catalog::{Catalog, FILE_NAME};
 use crate::error::{Error, Result};
 use crate::github::Client;
+use crate::github::{self, Follower, Launch, Started};
 use crate::plan::{Level, Plan, Request};
 use crate::render;
-use crate::run::{self, Follower, Launch, Started};
 use crate::text;
 use crate::verdict::{Rules, smallest_change_in};
 
@@ -63,7 +63,7 @@ pub async fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
         preview(args, &catalog, &request)?;
     }
     let (client, mut warnings) = (connect(args.repo.repo(&catalog)?)?, Vec::new());
-    let target = run::target(
+    let target = github::target(
         &client,
         args.branch.as_deref().unwrap_or_default(),
         args.pr,
@@ -72,7 +72,7 @@ pub async fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
     .await?;
     if catalog_arg.named().is_none() {
         let has_local = Path::new(FILE_NAME).exists();
-        match run::repository_catalog(&client, &target.branch, &mut warnings).await? {
+        match github::repository_catalog(&client, &target.branch, &mut warnings).await? {
             Some(theirs) if has_local && theirs != catalog => {
                 warnings.push(format!(
                     "The local {FILE_NAME} differs from the one on '{}', which is used. Push your changes to run them",
@@ -89,7 +89,7 @@ pub async fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
         }
     }
     if !request.against.is_empty() {
-        request.against = run::pin_base(&client, &request.against, &mut warnings).await?;
+        request.against = github::pin_base(&client, &request.against, &mut warnings).await?;
     }
     warnings
         .drain(..)
@@ -99,7 +99,7 @@ pub async fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
         "{:08x}",
         text::stable_hash(&[&now().to_string(), &std::process::id().to_string()]) >> 32
     );
-    let launches = run::prepare(
+    let launches = github::prepare(
         &client,
         (&catalog, &plan),
         &target,
@@ -138,7 +138,7 @@ fn preview(args: &Args, catalog: &Catalog, request: &Request) -> Result<Plan> {
     let names_a_place = [&request.os, &request.devices, &request.suite]
         .iter()
         .any(|list| text::items(list).next().is_some());
-    if !names_a_place && run::by_workflow(catalog, &plan, None)?.len() > 1 {
+    if !names_a_place && github::by_workflow(catalog, &plan, None)?.len() > 1 {
         let platforms = text::some_of(
             catalog.platforms.keys().map(|name| format!("--os {name}")),
             usize::MAX,
@@ -172,12 +172,12 @@ fn dry_run(args: &Args, catalog: &Catalog, plan: &Plan) -> Result<Exit> {
             args.pr.unwrap_or_default()
         )
     });
-    let dispatches = run::dispatches(catalog, plan, args.workflow.as_deref())?;
+    let dispatches = github::dispatches(catalog, plan, args.workflow.as_deref())?;
     dispatches
         .iter()
-        .filter_map(run::Dispatch::caveat)
+        .filter_map(github::Dispatch::caveat)
         .for_each(|caveat| output::say(&format!("note: {caveat}")));
-    let shown = |d: &run::Dispatch| json!({ "repo": repo.to_string(), "workflow": d.workflow.file, "ref": branch, "inputs": d.inputs });
+    let shown = |d: &github::Dispatch| json!({ "repo": repo.to_string(), "workflow": d.workflow.file, "ref": branch, "inputs": d.inputs });
     output::say("Dry run: nothing is sent. This would be:");
     output::json(&dispatches.iter().map(shown).collect::<Vec<_>>())
 }
@@ -211,7 +211,7 @@ fn confirm(dangers: &[String], force: bool) -> Result<()> {
 async fn send(client: &Client<Http>, launches: &[Launch]) -> Result<Vec<Started>> {
     let mut all = Vec::new();
     for launch in launches {
-        let started = run::launch(client, launch, &all).await?;
+        let started = github::launch(client, launch, &all).await?;
         started.doubt.iter().for_each(|doubt| output::warn(doubt));
         output::say(&format!(
             "Started {} on {}: {}",

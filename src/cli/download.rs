@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::args::{CatalogArg, RepoArg};
 use super::{Exit, files, output};
 use crate::error::{Error, Result};
+use crate::readers::archive;
 use crate::render::log_safe;
-use crate::results::archive;
 
 #[derive(clap::Args)]
 #[command(
@@ -30,8 +30,8 @@ pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
         .clone()
         .unwrap_or_else(|| format!("run-{}", run.id).into());
     let mut errors = Vec::new();
-    for artifact in crate::run::result_artifacts(&client, &catalog, &run).await? {
-        match crate::run::download(&client, &artifact)
+    for artifact in crate::github::result_artifacts(&client, &catalog, &run).await? {
+        match crate::github::download_artifact(&client, &artifact)
             .await
             .and_then(|bytes| unpack(&root, &artifact.name, &bytes))
         {
@@ -62,7 +62,7 @@ fn unpack(root: &Path, name: &str, bytes: &[u8]) -> Result<PathBuf> {
     match archive::is_zip(bytes) {
         true => archive::each_file(Cursor::new(bytes), &|_| true, &mut write)
             .map_err(|error| error.about(name))?,
-        false if crate::results::is_result_name(name) => write(name, &mut &*bytes)?,
+        false if crate::readers::is_result_name(name) => write(name, &mut &*bytes)?,
         false => write(&format!("{name}.json"), &mut &*bytes)?,
     }
     Ok(folder)

@@ -8,9 +8,9 @@ use super::output;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::plan::{CellRef, Plan};
-use crate::results::{Faults, Visit, is_result_name};
+use crate::readers::{Faults, Visit, is_result_name};
+use crate::store::{Dataset, FULL_WINDOW, Origin, Reader};
 use crate::text::{self, count};
-use crate::verdict::{Dataset, FULL_WINDOW, Origin, Reader};
 
 /// For a catalog, plan, cell or template.
 const MAX_TEXT: u64 = 64 << 20;

@@ -8,8 +8,8 @@ use super::{Exit, files, output};
 use crate::catalog::{Args as Members, Catalog};
 use crate::error::{Error, Result};
 use crate::plan::CellRef;
+use crate::plan::spec;
 use crate::render;
-use crate::results::prepare;
 use crate::text::plain;
 
 #[derive(clap::Args)]
@@ -32,14 +32,14 @@ pub struct Args {
 
 pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     let cell = files::cell(catalog, &args.cell)?;
-    let variables = prepare::variables(catalog, &cell, &args.set)?;
+    let variables = spec::variables(catalog, &cell, &args.set)?;
     let mut written = vec![(
         "config_file",
         config_path(catalog, &cell, &args.output_dir)?,
         render::json(&cell.row, false) + "\n",
     )];
     if let Some(template) = &args.template {
-        let spec = prepare::render(
+        let spec = spec::render(
             &template.to_string_lossy(),
             &files::text(template)?,
             &variables,

@@ -6,7 +6,7 @@ use super::collect::{StampArgs, records_json};
 use super::{Exit, files, output};
 use crate::error::Result;
 use crate::plan::include;
-use crate::{render, results};
+use crate::{render, report};
 
 #[derive(clap::Args)]
 #[command(
@@ -35,7 +35,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         .iter()
         .filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
         .collect();
-    let (rows, mut failures) = results::ready(&files::plan(&args.plan)?, &built);
+    let (rows, mut failures) = report::ready(&files::plan(&args.plan)?, &built);
     let stamp = StampArgs::default().stamp(None, None)?;
     for failure in &mut failures {
         stamp.apply(failure);

@@ -7,9 +7,10 @@ use super::args::{CatalogArg, RepoArg};
 use super::output::Format;
 use super::{Exit, files};
 use crate::error::Result;
+use crate::github::{Board, visit_results};
+use crate::readers::{self, Faults};
 use crate::render;
-use crate::results::{self, Faults, Outcome, Report, Source};
-use crate::run::{Board, visit_results};
+use crate::report::{Outcome, Report, Source};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -76,7 +77,7 @@ pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let plan = files::plan(&args.plan)?;
     let (mut sources, mut faults, mut evidence) = (Vec::new(), Faults::default(), Vec::new());
     let mut read = |path: &str, file: &mut dyn BufRead| {
-        results::read(file).map(|records| {
+        readers::read(file).map(|records| {
             sources.push(Source {
                 path: path.into(),
                 records,

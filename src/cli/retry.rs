@@ -3,8 +3,8 @@
 use super::args::{CatalogArg, RepoArg};
 use super::{Exit, output, watch};
 use crate::error::Result;
+use crate::github::Follower;
 use crate::render::log_safe;
-use crate::run::Follower;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  benchmatrix retry 123 --repo me/models --watch")]
@@ -21,7 +21,7 @@ pub struct Args {
 pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let (client, run, catalog) = args.repo.read(&args.run, catalog).await?;
     let (attempt, link) = (
-        crate::run::retry(&client, run.id).await?,
+        crate::github::retry(&client, run.id).await?,
         client.run_link(&run),
     );
     output::say(&format!(

@@ -11,10 +11,10 @@ use super::http::Http;
 use super::{Exit, files, output};
 use crate::catalog::Catalog;
 use crate::error::Result;
+use crate::github::{Board, Follower};
 use crate::github::{Client, Run};
 use crate::plan::{Plan, Request};
 use crate::render;
-use crate::run::{Board, Follower};
 use crate::text::shell_word;
 
 /// Lines of the live view, which must fit a small terminal.

@@ -3,10 +3,10 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::catalog::Catalog;
+use crate::github::Board;
 use crate::github::{Run, State};
 use crate::order::Order;
 use crate::plan::Plan;
-use crate::run::Board;
 use crate::{render, text};
 
 #[derive(Debug, Clone, Default, PartialEq)]

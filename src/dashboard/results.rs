@@ -6,12 +6,10 @@ use super::link::Link;
 use crate::catalog::{Better, Catalog};
 use crate::order::{Order, grouped, tally, unique_by};
 use crate::render::{Table, amount, percent, share};
+use crate::store::{Dataset, Failure, Key, RunInfo, Series};
 use crate::text::{self, short};
 use crate::time;
-use crate::verdict::{
-    self, Comparison, DEFAULT_RUNS, Dataset, Failure, History, Key, Rules, RunInfo, Series, Trend,
-    Verdict,
-};
+use crate::verdict::{self, Comparison, DEFAULT_RUNS, History, Rules, Trend, Verdict};
 
 const DAY: i64 = 86_400;
 

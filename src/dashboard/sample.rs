@@ -3,10 +3,10 @@
 use crate::catalog::{BUNDLED, Better, Catalog};
 use crate::error::Result;
 use crate::plan::{CellRef, Plan, Request};
-use crate::results::store::Stamp;
-use crate::results::{FailureKind, Record};
+use crate::record::Stamp;
+use crate::record::{FailureKind, Record};
+use crate::store::{Origin, Reader};
 use crate::text::stable_hash;
-use crate::verdict::{Origin, Reader};
 
 const NIGHTS: u64 = 60;
 /// 2026-01-01.

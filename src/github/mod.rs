@@ -6,6 +6,7 @@ mod client;
 mod download;
 mod explain;
 mod retry;
+mod run;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 mod transport;
@@ -17,5 +18,6 @@ pub use api::{Artifact, Job, Run, State};
 pub use client::{Client, Failure};
 pub use download::download;
 pub use retry::Allowance;
+pub use run::*;
 pub use transport::{Call, Fault, Reply, Token, Transport};
 pub use workflow_file::{Concurrency, WorkflowFile};

@@ -8,6 +8,8 @@ mod request;
 mod resolve;
 mod rules;
 mod select;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod spec;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 

@@ -101,7 +101,7 @@ impl Request {
             match word.to_ascii_lowercase().replace('_', "-").as_str() {
                 "" => {}
                 switch @ ("skip-unsupported" | "include-disabled" | "strict") => {
-                    drop(self.add(switch, "")?)
+                    self.add(switch, "")?;
                 }
                 _ if word.contains('=') => self.set.push(word.into()),
                 _ => {

@@ -1,9 +1,9 @@
 //! A run for people.
 
 use super::{Document, Table};
+use crate::github::{Board, Tile};
 use crate::github::{Job, Run, State};
 use crate::order::{self, Order};
-use crate::run::{Board, Tile};
 use crate::text;
 
 /// `4 cells: 1 passed, 3 running`.

@@ -19,5 +19,5 @@ pub use escape::{json, log_safe};
 pub use history::{history, history_csv};
 pub use plan::{exclusions, plan};
 pub use report::{report, report_csv};
-#[cfg(target_arch = "wasm32")]
+#[allow(unused_imports, reason = "only the page uses them")]
 pub use {compare::headline, numbers::*, plan::pool};

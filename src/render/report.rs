@@ -1,7 +1,7 @@
 //! What became of each planned cell, for people and for spreadsheets.
 
 use super::{Document, Table};
-use crate::results::{CellReport, Outcome, Report};
+use crate::report::{CellReport, Outcome, Report};
 use crate::text;
 
 fn row(cell: &CellReport) -> [String; 6] {

@@ -3,14 +3,15 @@
 use serde::Serialize;
 
 use super::changes::change_points;
-use super::dataset::Failure;
 use super::decide::{Pending, decide};
 use super::estimate::{Basis, RECENT_RUNS, Scale, estimate, without_worst};
 use super::rules::Restarts;
-use super::{Dataset, Key, Rules, RunInfo, Series, stats};
+use super::{Rules, stats};
 use crate::catalog::Better;
 use crate::order::{Order, tally, unique};
 use crate::plan::Side;
+use crate::store::Failure;
+use crate::store::{Dataset, Key, RunInfo, Series};
 use crate::text::{count, short};
 
 /// Against history alone, a series that has been absent from this many runs is retired, and no longer missing.

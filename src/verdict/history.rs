@@ -6,10 +6,11 @@ use super::changes::change_points;
 use super::estimate::{Scale, smallest_step};
 use super::rules::Restarts;
 use super::stats::{median, squares};
-use super::{Dataset, Key, Point, Rules, Series, Verdict};
+use super::{Rules, Verdict};
 use crate::catalog::{Args, Better};
 use crate::order::{Order, grouped, unique};
 use crate::plan::Plan;
+use crate::store::{Dataset, Key, Point, Series};
 use crate::{parallel, text};
 
 /// The runs a side that a smallest change is given for, unless the caller says.

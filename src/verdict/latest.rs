@@ -3,7 +3,8 @@
 use super::decide::standing_out;
 use super::estimate::{BAND_RUNS, RECENT_RUNS, Scale, band};
 use super::stats::t_test;
-use super::{Dataset, History, Rules, Series, Trend, Verdict};
+use super::{History, Rules, Trend, Verdict};
+use crate::store::{Dataset, Series};
 
 /// For each series, the verdict and change of its last run against its level, where that run stands out.
 /// A change point needs a few runs to show, and this covers the time until then.

@@ -1,9 +1,9 @@
 //! What the catalog and the caller say about a series: its direction, its tolerance, and where it starts afresh.
 
-use super::{Dataset, Key, RunInfo, Series};
 use crate::catalog::{Baseline, Better, Catalog, covers};
 use crate::order::Order;
-use crate::results::direction;
+use crate::record::direction;
+use crate::store::{Dataset, Key, RunInfo, Series};
 use crate::text::glob;
 
 const DEFAULT_TOLERANCE: f64 = 0.1;

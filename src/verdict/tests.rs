@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use super::estimate::{band, smallest_step, two_samples, without_worst};
 use super::*;
 use crate::Catalog;
+use crate::store::*;
 use crate::testing::{SMALL, seeded};
 use crate::text::stable_hash;
 

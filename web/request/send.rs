@@ -9,8 +9,8 @@ use super::Settled;
 use crate::catalog::FILE_NAME;
 use crate::error::{Error, Result};
 use crate::github::Client;
+use crate::github::{self, Launch, Started};
 use crate::plan::{Plan, Request};
-use crate::run::{self, Launch, Started};
 use crate::text::{self, count};
 use crate::web::browser::Browser;
 use crate::web::catalog_picker::OF_REPO;
@@ -99,7 +99,7 @@ impl Sender {
         }
         let (mut started, mut failure) = (Vec::new(), None);
         for launch in &launches {
-            match run::launch(&client, launch, &started).await {
+            match github::launch(&client, launch, &started).await {
                 Ok(own) => {
                     let (repo, inputs) = (client.repo.to_string(), &launch.dispatch.inputs);
                     let detail = json!({ "repo": repo, "workflow": own.workflow, "ref": launch.branch, "inputs": inputs, "run": own.run, "url": own.link });
@@ -151,10 +151,11 @@ impl Sender {
             .trim()
             .strip_prefix('#')
             .and_then(|number| number.parse().ok());
-        let target = run::target(client, &branch, pull_request, warnings).await?;
+        let target = github::target(client, &branch, pull_request, warnings).await?;
         let source = state.peek("catalog");
         if (source.is_empty() || source.starts_with(OF_REPO))
-            && let Some(theirs) = run::repository_catalog(client, &target.branch, warnings).await?
+            && let Some(theirs) =
+                github::repository_catalog(client, &target.branch, warnings).await?
         {
             if Plan::draft(&theirs, &request).cells != previewed.cells {
                 state.set(
@@ -172,13 +173,13 @@ impl Sender {
             catalog = Arc::new(theirs);
         }
         if !request.against.is_empty() {
-            request.against = run::pin_base(client, &request.against, warnings).await?;
+            request.against = github::pin_base(client, &request.against, warnings).await?;
         }
         let nonce = format!(
             "{:08x}",
             (js_sys::Math::random() * f64::from(u32::MAX)) as u32
         );
-        run::prepare(
+        github::prepare(
             client,
             (&catalog, &crate::plan(&catalog, &request)?),
             &target,
@@ -194,7 +195,7 @@ pub fn panel(state: State, sender: Sender, plan: Settled) -> AnyView {
     let (workflow, branch) = (state.value("workflow"), state.value("branch"));
     let dispatches = Memo::new(move |_| {
         let plan = plan.get().filter(|plan| plan.refusal().is_none())?;
-        Some(run::dispatches(
+        Some(github::dispatches(
             &state.catalog.get_untracked(),
             &plan,
             Some(&workflow.get()),
@@ -207,7 +208,7 @@ pub fn panel(state: State, sender: Sender, plan: Settled) -> AnyView {
         ),
         Some(Err(error)) => problem(&error),
         Some(Ok(all)) => {
-            let body = |own: &run::Dispatch| {
+            let body = |own: &github::Dispatch| {
                 text(
                     "code",
                     format!(
@@ -219,7 +220,7 @@ pub fn panel(state: State, sender: Sender, plan: Settled) -> AnyView {
             };
             let caveats = all
                 .iter()
-                .filter_map(run::Dispatch::caveat)
+                .filter_map(github::Dispatch::caveat)
                 .map(|caveat| text("muted", caveat + "."));
             folded(
                 "What will be sent",

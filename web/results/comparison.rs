@@ -6,7 +6,8 @@ use crate::dashboard::chart::Axis;
 use crate::dashboard::link::Link;
 use crate::dashboard::results::{chosen_commits, compare_commits, revisions, series_id};
 use crate::render::{self, interval, percent};
-use crate::verdict::{Dataset, Judged};
+use crate::store::Dataset;
+use crate::verdict::Judged;
 use crate::web::parts::{
     announced, button, cell, csv_button, empty, group, head_cell, heading, nothing, scrolling,
     select, text,

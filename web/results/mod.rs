@@ -21,7 +21,7 @@ use crate::dashboard::results::{Analysis, facets, series_id};
 use crate::order::{Order, unique};
 use crate::plan::Request;
 use crate::render::{self, Table};
-use crate::verdict::{Dataset, Key};
+use crate::store::{Dataset, Key};
 pub use sources::Sources;
 
 const TABS: [(&str, &str); 4] = [
@@ -273,7 +273,7 @@ fn tables(
 /// The page opens the request. A widget leaves that to its host, through the event.
 fn run_again(state: State, keys: &[&Key]) {
     let request =
-        crate::run::request_for(&state.catalog.get_untracked(), keys, &Request::default());
+        crate::github::request_for(&state.catalog.get_untracked(), keys, &Request::default());
     let attributes: crate::catalog::Args = request
         .pairs()
         .into_iter()

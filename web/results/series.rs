@@ -10,9 +10,10 @@ use crate::dashboard::chart::Axis;
 use crate::dashboard::results::{Analysis, links, series_id};
 use crate::github::site_of;
 use crate::render::{Table, amount, percent, share};
+use crate::store::{Point, RunInfo};
 use crate::text::{self, count, short};
 use crate::time::date;
-use crate::verdict::{Point, RunInfo, Trend};
+use crate::verdict::Trend;
 use crate::web::parts::{
     Views, announced, button, csv_button, empty, group, heading, link, live, table, text,
 };

@@ -9,10 +9,10 @@ use crate::catalog::Catalog;
 use crate::dashboard::sample;
 use crate::error::{Error, Result};
 use crate::github::{self, RunRef};
-use crate::results::archive::MAX_BYTES;
-use crate::results::{Faults, is_result_name};
+use crate::readers::archive::MAX_BYTES;
+use crate::readers::{Faults, is_result_name};
+use crate::store::{Origin, Reader};
 use crate::text::count;
-use crate::verdict::{Origin, Reader};
 use crate::web::browser::Browser;
 use crate::web::parts::{
     Views, button, empty, entry, file_button, folded, group, live, loading, problem, text,
@@ -82,7 +82,7 @@ impl Sources {
             return sample::read(reader);
         }
         if let Ok(RunRef { repo, id }) = RunRef::parse(source) {
-            crate::run::read_run(&state.client(browser, repo)?, &catalog, id, reader, faults)
+            crate::github::read_run(&state.client(browser, repo)?, &catalog, id, reader, faults)
                 .await?;
             faults.broken.iter_mut().for_each(|error| {
                 error.next +=

@@ -8,10 +8,10 @@ use serde_json::json;
 use crate::catalog::Catalog;
 use crate::dashboard::grid::Grid;
 use crate::error::{Error, Result};
+use crate::github::{self, Board, Follower, Snapshot};
 use crate::github::{Client, RunRef, Transport};
 use crate::plan::{MAX_JOBS, Plan};
 use crate::render;
-use crate::run::{self, Board, Follower, Snapshot};
 use crate::web::browser::Browser;
 use crate::web::exports::to_js;
 use crate::web::grid::grid;
@@ -158,7 +158,7 @@ impl Panel {
             let catalog = match known.take() {
                 Some(catalog) => catalog,
                 None if plan.is_some() => at_hand,
-                None => run::catalog_of_run(&client, &snapshot.run, &at_hand)
+                None => github::catalog_of_run(&client, &snapshot.run, &at_hand)
                     .await
                     .map_or(at_hand, Arc::new),
             };
@@ -224,9 +224,9 @@ impl Panel {
             let ask = async {
                 let (client, id) = self.open(self.browser)?;
                 if is_retry {
-                    run::retry(&client, id).await
+                    github::retry(&client, id).await
                 } else {
-                    run::cancel(&client, id).await.map(|()| 0)
+                    github::cancel(&client, id).await.map(|()| 0)
                 }
             };
             match ask.await {

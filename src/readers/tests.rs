@@ -2,8 +2,10 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::plan::CellRef;
+use crate::record::*;
+use crate::report::*;
+use crate::store::{Origin, Reader};
 use crate::testing::{executorch, mutations, seeded};
-use crate::verdict::{Origin, Reader};
 
 const FILES: [&str; 7] = [
     r#"[{"metric":"token_per_sec","actualValue":31.5,"benchmarkModel":{"name":"m","backend":"b"},"deviceInfo":{"device":"maker","arch":"X1","os":"Android 14"}},

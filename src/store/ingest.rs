@@ -12,8 +12,9 @@ use crate::catalog::{Better, Catalog};
 use crate::error::{Error, Result};
 use crate::order::Order;
 use crate::plan::{CellRef, Side};
-use crate::results::store::Stamp;
-use crate::results::{Content, FAILURE_METRIC, FailureKind, Record, Unread};
+use crate::readers::{Content, Unread};
+use crate::record::Stamp;
+use crate::record::{FAILURE_METRIC, FailureKind, Record};
 use crate::text::count;
 
 /// Sums and squares of larger values could overflow, and no benchmark measures one.
@@ -108,7 +109,7 @@ pub struct Reader {
 }
 
 impl Reader {
-    #[cfg(target_arch = "wasm32")]
+    #[allow(dead_code, reason = "only the page uses it")]
     pub fn is_empty(&self) -> bool {
         self.samples.is_empty() && self.failures.is_empty()
     }

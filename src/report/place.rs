@@ -1,7 +1,7 @@
 //! Ties a record to its cell, and never guesses between two.
 
-use super::Record;
 use crate::plan::{JobName, Plan};
+use crate::record::Record;
 use crate::text::{self, glob};
 
 /// The cells that a file's folders or its own name point to, where the catalog's pattern names a cell.

@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Record, direction, number};
 use crate::catalog::members;
 use crate::error::{Error, Result};
 use crate::order::grouped;
-use crate::results::FailureKind;
-use crate::results::record::string;
+use crate::record::FailureKind;
+use crate::record::string;
+use crate::record::{Record, direction, number};
 
 const NAME: &str = "Google Benchmark";
 

@@ -4,7 +4,7 @@ use crate::catalog::{Catalog, Workflow};
 use crate::github::{Job, State};
 use crate::order::{Order, grouped};
 use crate::plan::{JobName, Plan, Stage};
-use crate::results::{Evidence, Outcome};
+use crate::report::{Evidence, Outcome};
 
 /// What stands in for a name that a job doesn't show.
 const UNSHOWN: &str = "…";

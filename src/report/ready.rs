@@ -1,8 +1,8 @@
 //! The step between the stages: GitHub can't make a job wait for one row of a matrix, so the rows are filtered.
 
-use super::{FailureKind, Record};
 use crate::catalog::{Args, Config};
 use crate::plan::{CellRef, Plan, Side};
+use crate::record::{FailureKind, Record};
 
 /// The rows whose exports were built, and a failure record for each export that a cell lacks.
 pub fn ready(plan: &Plan, built: &[String]) -> (Vec<Args>, Vec<Record>) {

@@ -4,12 +4,12 @@ use std::io::{BufRead, Cursor};
 
 use serde_json::Value;
 
-use super::record::string;
-use super::{Content, FailureKind, Record, Unread, archive, read, tell_apart};
+use super::{Content, Unread, archive, read, tell_apart};
 use crate::catalog::{Catalog, Config};
 use crate::error::{Error, Result};
 use crate::order::unique;
 use crate::plan::{CellRef, JobName};
+use crate::record::{FailureKind, Record, string};
 use crate::text::{self, plain};
 
 #[derive(Debug, Clone, Copy, PartialEq)]

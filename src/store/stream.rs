@@ -6,7 +6,7 @@ use super::lean::Lean;
 use super::{Origin, Reader};
 use crate::error::Result;
 use crate::parallel;
-use crate::results::{Objects, v3_record};
+use crate::readers::{Objects, v3_record};
 
 /// The window doubles while the records are usual ones, so that little is read ahead in vain.
 const FIRST_WINDOW: usize = 512;

@@ -2,10 +2,10 @@
 
 use std::io::{BufRead, Read};
 
-use super::{Record, direction};
 use crate::catalog::Better;
 use crate::error::{Error, Result};
-use crate::results::objects::unreadable;
+use crate::readers::objects::unreadable;
+use crate::record::{Record, direction};
 use crate::text;
 
 /// A longer line is read in pieces of this size. No measurement comes near it.

@@ -7,11 +7,11 @@ use crate::catalog::{BUNDLED, Catalog, template};
 use crate::error::{Error, Result};
 use crate::github::{Artifact, Client, Run, Transport};
 use crate::order::{Order, unique, unique_by};
-use crate::results::archive::MAX_BYTES;
-use crate::results::store::Stamp;
-use crate::results::{Faults, Visit};
+use crate::readers::archive::MAX_BYTES;
+use crate::readers::{Faults, Visit};
+use crate::record::Stamp;
+use crate::store::{Origin, Reader};
 use crate::text;
-use crate::verdict::{Origin, Reader};
 
 /// Where the catalog at hand doesn't know a run's workflow: the repository's, or else a bundled one that does.
 pub async fn catalog_of_run<T: Transport>(
@@ -84,7 +84,7 @@ pub async fn visit_results<T: Transport>(
     visit: Visit<'_>,
 ) -> Result<()> {
     for artifact in result_artifacts(client, catalog, run).await? {
-        match download(client, &artifact).await {
+        match download_artifact(client, &artifact).await {
             Ok(bytes) => faults.visit(&artifact.name, Cursor::new(&bytes[..]), visit),
             Err(error) => faults.broken.push(error),
         }
@@ -92,7 +92,10 @@ pub async fn visit_results<T: Transport>(
     Ok(())
 }
 
-pub async fn download<T: Transport>(client: &Client<T>, artifact: &Artifact) -> Result<Vec<u8>> {
+pub async fn download_artifact<T: Transport>(
+    client: &Client<T>,
+    artifact: &Artifact,
+) -> Result<Vec<u8>> {
     if artifact.expired {
         return Err(Error::new(
             format!("{} has expired", artifact.name),

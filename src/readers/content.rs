@@ -1,23 +1,15 @@
 //! Tells a result file's format from its content, and hands it to that format's reader.
 
-mod google;
-mod jetpack;
-mod llama_bench;
-mod minibench;
-mod v3;
-mod xctest;
-
 use std::io::BufRead;
 
 use serde_json::Value;
 
 use super::objects::{Objects, unreadable};
-use super::record::{Record, number};
-use crate::catalog::{Args, Better};
+use super::{google, jetpack, llama_bench, minibench, v3, xctest};
+use crate::catalog::Args;
 use crate::error::{Error, Result};
 use crate::order::{grouped, unique};
-
-pub use v3::record as v3_record;
+use crate::record::{Record, number};
 
 /// Whether an object is of a format, and the records that it holds.
 type Reader = (
@@ -200,36 +192,8 @@ pub fn tell_apart(records: &mut [Record]) {
     }
 }
 
-/// Which way is better, by a metric's name or unit alone.
-pub fn direction(name: &str) -> Better {
-    let name = name.to_ascii_lowercase();
-    let words: Vec<_> = name
-        .split(|c: char| !c.is_ascii_alphanumeric() && c != '/')
-        .collect();
-    let is_rate = |word: &&str| {
-        ["/s", "/sec", "/second"]
-            .iter()
-            .any(|end| word.ends_with(end))
-            || matches!(*word, "tps" | "fps" | "qps")
-    };
-    let marks = [
-        "throughput",
-        "per_sec",
-        "persec",
-        "per sec",
-        "speedup",
-        "accuracy",
-        "flops",
-    ];
-    if marks.iter().any(|mark| name.contains(mark)) || words.iter().any(is_rate) {
-        Better::Higher
-    } else {
-        Better::Lower
-    }
-}
-
 /// A list of samples. One that is no number is an error, since leaving it out would bend the mean.
-fn samples(list: &Value, name: &str) -> Result<Vec<f64>> {
+pub fn samples(list: &Value, name: &str) -> Result<Vec<f64>> {
     let numbers = list
         .as_array()
         .and_then(|all| all.iter().map(number).collect());

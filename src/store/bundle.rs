@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::dataset::{Dataset, Detail, Failure, Key, RunInfo};
 use super::ingest::{Reader, RunKey, Sample};
 use crate::error::{Error, Result};
-use crate::results::Objects;
+use crate::readers::Objects;
 
 const MARK: &str = "benchmatrix_bundle";
 const VERSION: u64 = 1;

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Record, number};
 use crate::error::{Error, Result};
+use crate::record::{Record, number};
 use crate::text::plain;
 
 pub fn fits(object: &Value) -> bool {

@@ -8,7 +8,7 @@ use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess,
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::results::MAX_DEPTH;
+use crate::readers::MAX_DEPTH;
 use crate::text::plain;
 
 type Text<'a> = Cow<'a, str>;

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::{Record, direction, number};
 use crate::error::{Error, Result};
 use crate::order::{Order, grouped};
-use crate::results::FailureKind;
-use crate::results::record::string;
+use crate::record::FailureKind;
+use crate::record::string;
+use crate::record::{Record, direction, number};
 use crate::text::plain;
 
 /// An error code, not a measurement.

@@ -1,44 +1,8 @@
 //! The store: a folder of plain v3 files, one for each run, attempt and listing or cell.
 
-use serde_json::Value;
-
-use super::Record;
 use crate::error::{Error, Result};
+use crate::record::Record;
 use crate::text::{self, file_safe, plain};
-
-/// Where records came from.
-#[derive(Debug, Clone, Default)]
-pub struct Stamp {
-    pub repo: Option<String>,
-    pub branch: Option<String>,
-    pub commit: Option<String>,
-    pub run: Option<u64>,
-    pub attempt: Option<u64>,
-    pub time: Option<i64>,
-}
-
-impl Stamp {
-    /// Fills in what a record doesn't say itself.
-    pub fn apply(&self, record: &mut Record) {
-        let branch = self
-            .branch
-            .as_deref()
-            .map(|name| name.strip_prefix("refs/heads/").unwrap_or(name));
-        let fields: [(&str, Value); 6] = [
-            ("timestamp", self.time.into()),
-            ("repo", self.repo.clone().into()),
-            ("head_branch", branch.into()),
-            ("head_sha", self.commit.clone().into()),
-            ("workflow_id", self.run.into()),
-            ("run_attempt", self.attempt.into()),
-        ];
-        for (key, value) in fields {
-            if !value.is_null() && plain(&record.0[key]).is_empty() {
-                record.0[key] = value;
-            }
-        }
-    }
-}
 
 /// Stamped records by their path in the store, `RUN/ATTEMPT-NAME.json`. `name` serves those without a cell id.
 pub fn files(records: Vec<Record>, name: &str) -> Result<Vec<(String, Vec<Record>)>> {

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::{Record, direction, samples};
+use super::content::samples;
 use crate::error::Result;
-use crate::results::record::string;
+use crate::record::string;
+use crate::record::{Record, direction};
 use crate::text::{self, plain};
 
 /// A metric's name ends in its unit.

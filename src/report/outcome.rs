@@ -6,10 +6,9 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::place::{by_artifact, place};
-use super::record::number;
-use super::{FailureKind, Record};
 use crate::order::{Order, unique};
 use crate::plan::{Cell, Plan};
+use crate::record::{FailureKind, Record, number};
 use crate::text::{self, count};
 
 /// The records of one file.

@@ -3,8 +3,9 @@
 use crate::catalog::{Catalog, Variant};
 use crate::order::unique;
 use crate::plan::{MAX_JOBS, Plan, Request};
+use crate::store::{Dataset, Key};
 use crate::text::{glob, shell_word};
-use crate::verdict::{Comparison, Dataset, Key, Verdict};
+use crate::verdict::{Comparison, Verdict};
 
 /// A request for the cells behind these series. A name that the catalog lacks is passed on, for planning to explain.
 pub fn request_for(catalog: &Catalog, keys: &[&Key], settings: &Request) -> Request {
