@@ -5,9 +5,9 @@ use std::io::{BufRead, Seek};
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::plan::{Plan, Request};
-use crate::readers::Faults;
-use crate::store::{Origin, Reader};
-use crate::verdict::{self, Comparison, DEFAULT_RUNS, History, Rules};
+use crate::readers::FileErrors;
+use crate::store::{DatasetBuilder, Provenance};
+use crate::verdict::{self, Comparison, DEFAULT_RUNS, History, MetricRules};
 
 /// The cells that a request gives.
 ///
@@ -21,7 +21,7 @@ pub fn plan(catalog: &Catalog, request: &Request) -> Result<Plan> {
 /// Result files, read for [`compare`] and [`history`].
 #[derive(Default)]
 pub struct Results {
-    pub(crate) reader: Reader,
+    pub(crate) reader: DatasetBuilder,
 }
 
 impl Results {
@@ -30,14 +30,14 @@ impl Results {
     /// # Errors
     /// The file is broken, or of no known format.
     pub fn read(&mut self, name: &str, file: impl BufRead + Seek) -> Result<()> {
-        let (mut faults, mut any) = (Faults::default(), false);
+        let (mut faults, mut any) = (FileErrors::default(), false);
         faults.visit(name, file, &mut |path, content| {
             self.reader
                 .read(
                     content,
-                    &Origin {
+                    &Provenance {
                         name: path.into(),
-                        ..Origin::default()
+                        ..Provenance::default()
                     },
                 )
                 .map(|()| any = true)
@@ -68,7 +68,7 @@ pub fn compare(
         base.as_ref(),
         &head,
         &history,
-        Rules {
+        MetricRules {
             catalog,
             tolerance: None,
         },
@@ -81,7 +81,7 @@ pub fn history(catalog: &Catalog, results: Results) -> History {
     dataset.keep_branch(None);
     verdict::history(
         &dataset,
-        Rules {
+        MetricRules {
             catalog,
             tolerance: None,
         },

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::parts::{group, live, switch, text};
-use super::state::State;
+use super::state::Shared;
 use super::{catalog_picker, request, results, run};
 
 const VIEWS: [(&str, &str); 3] = [
@@ -12,7 +12,7 @@ const VIEWS: [(&str, &str); 3] = [
     ("results", "Results"),
 ];
 
-pub fn app(state: State) -> AnyView {
+pub fn app(state: Shared) -> AnyView {
     let named = state.value("view");
     let current = Memo::new(move |_| {
         named.with(|name| {

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, AbortSignal, RequestCache, RequestCredentials};
 
-use crate::github::{Call, Fault, Reply, Transport};
+use crate::github::{Call, Reply, SendError, Transport};
 
 #[wasm_bindgen]
 extern "C" {
@@ -141,7 +141,7 @@ async fn exchange(call: &Call, signal: &AbortSignal) -> Result<Option<Reply>, gl
 
 /// `fetch` follows redirects itself, and drops `Authorization` when one leaves the origin.
 impl Transport for Browser {
-    async fn send(&self, call: &Call) -> Result<Reply, Fault> {
+    async fn send(&self, call: &Call) -> Result<Reply, SendError> {
         let (host, signal) = self.alive().await;
         let outcome = exchange(
             call,
@@ -158,12 +158,12 @@ impl Transport for Browser {
         self.alive().await;
         outcome
             .map_err(|_| {
-                Fault::Lost(
+                SendError::Lost(
                     "the network failed, timed out, or the host refuses requests from other sites"
                         .into(),
                 )
             })?
-            .ok_or(Fault::TooLarge)
+            .ok_or(SendError::TooLarge)
     }
 
     async fn sleep(&self, seconds: f64) {

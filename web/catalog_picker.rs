@@ -8,7 +8,7 @@ use super::browser::Browser;
 use super::parts::{
     entry, file_button, folded, group, live, loading, nothing, problem, select, text,
 };
-use super::state::{State, spawn};
+use super::state::{Shared, spawn};
 use crate::catalog::{BUNDLED, Catalog, FILE_NAME, bundled_text};
 use crate::error::{Error, Result};
 use crate::github::{self, Repo};
@@ -18,7 +18,7 @@ pub const OF_REPO: &str = "repo:";
 const OF_FILE: &str = "file";
 const MAX_BYTES: u64 = 2 << 20;
 
-fn show(state: State, loaded: Result<Catalog>) {
+fn show(state: Shared, loaded: Result<Catalog>) {
     state.catalog_state.set(
         loaded
             .map(|catalog| state.catalog.set(Arc::new(catalog)))
@@ -27,7 +27,7 @@ fn show(state: State, loaded: Result<Catalog>) {
     );
 }
 
-pub fn follow_link(state: State) {
+pub fn follow_link(state: Shared) {
     let source = state.value("catalog");
     Effect::new(move |earlier: Option<()>| match source.get() {
         name if name.is_empty() => show(state, Catalog::bundled(BUNDLED[0].0)),
@@ -58,7 +58,7 @@ pub fn follow_link(state: State) {
     });
 }
 
-async fn fetch(state: State, browser: Browser, source: &str) -> Result<Catalog> {
+async fn fetch(state: Shared, browser: Browser, source: &str) -> Result<Catalog> {
     let Some(place) = source.strip_prefix(OF_REPO) else {
         return Catalog::parse(&String::from_utf8_lossy(
             &github::download(&browser, &state.host().resolve(source), MAX_BYTES).await?,
@@ -80,7 +80,7 @@ async fn fetch(state: State, browser: Browser, source: &str) -> Result<Catalog> 
 }
 
 /// What stands in for a view's content while its catalog isn't there.
-pub fn pending(state: State) -> Option<AnyView> {
+pub fn pending(state: Shared) -> Option<AnyView> {
     state.catalog_state.get().map(|pending| {
         pending.map_or_else(
             |error| problem(&error),
@@ -89,7 +89,7 @@ pub fn pending(state: State) -> Option<AnyView> {
     })
 }
 
-pub fn picker(state: State) -> AnyView {
+pub fn picker(state: Shared) -> AnyView {
     let (source, browser) = (state.value("catalog"), state.browser());
     let choice = move || {
         let chosen = Some(source.get())

@@ -7,7 +7,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::browser::Host;
-use super::state::State;
+use super::state::Shared;
 use crate::catalog::{BUNDLED, Catalog};
 use crate::dashboard::link::Link;
 
@@ -71,7 +71,7 @@ pub fn styles() -> String {
 /// A mounted view. Freeing it removes the view, and stops its timers and requests.
 #[wasm_bindgen]
 pub struct Mounted {
-    state: State,
+    state: Shared,
     _view: Box<dyn std::any::Any>,
     owner: Owner,
 }
@@ -90,7 +90,7 @@ impl Mounted {
         Owner::current().into_iter().for_each(Owner::unset);
         let owner = Owner::new();
         let (state, view) = owner.with(|| {
-            let state = State::new(host, Link::parse(query), api_url, token);
+            let state = Shared::new(host, Link::parse(query), api_url, token);
             (
                 state,
                 leptos::mount::mount_to(parent, move || super::app::app(state)),

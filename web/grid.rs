@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::parts::{
     Views, button, cell, checkbox, group, head_cell, link, nothing, scrolling, text,
 };
-use super::state::State;
+use super::state::Shared;
 use crate::dashboard::grid::{Grid, Square};
 
 /// The ids of the series that are ticked.
@@ -13,7 +13,7 @@ pub type Picked = RwSignal<Vec<String>>;
 
 /// `rows` is how many are drawn; a button raises it.
 pub fn grid(
-    state: State,
+    state: Shared,
     title: &str,
     grid: Grid,
     rows: RwSignal<usize>,
@@ -74,7 +74,7 @@ pub fn grid(
 }
 
 fn square(
-    state: State,
+    state: Shared,
     square: Square,
     picked: Option<Picked>,
     [row, device]: [&str; 2],

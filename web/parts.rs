@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::state::{State, spawn};
+use super::state::{Shared, spawn};
 use crate::error::Error;
 use crate::render::Table;
 
@@ -56,7 +56,7 @@ pub fn empty(title: &str, hint: &str, more: Views) -> AnyView {
     )
 }
 
-pub fn loading(state: State, what: &'static str) -> AnyView {
+pub fn loading(state: Shared, what: &'static str) -> AnyView {
     announced(live(move || {
         text("loading", format!("{what}… {}", state.progress.get()))
     }))
@@ -98,7 +98,7 @@ pub fn input(
 
 /// An input for one value of the link.
 pub fn field(
-    state: State,
+    state: Shared,
     key: &'static str,
     label: &str,
     kind: &'static str,
@@ -155,7 +155,7 @@ pub fn checkbox(
 
 /// A choice for one value of the link. Each option is a value and its label.
 pub fn select(
-    state: State,
+    state: Shared,
     key: &'static str,
     label: &'static str,
     chosen: &str,
@@ -189,7 +189,7 @@ pub fn file_button(
 }
 
 /// Where the clipboard can't be written, the text is shown for copying by hand.
-pub fn copy_button(state: State, label: &'static str, make: Box<dyn Fn() -> String>) -> AnyView {
+pub fn copy_button(state: Shared, label: &'static str, make: Box<dyn Fn() -> String>) -> AnyView {
     let (browser, outcome) = (state.browser(), RwSignal::new(None));
     let copy = move || {
         let text = make();
@@ -211,7 +211,7 @@ pub fn copy_button(state: State, label: &'static str, make: Box<dyn Fn() -> Stri
     group("row", vec![button("", label, copy), announced(live(said))])
 }
 
-pub fn csv_button(state: State, name: &'static str, make: Box<dyn Fn() -> Table>) -> AnyView {
+pub fn csv_button(state: Shared, name: &'static str, make: Box<dyn Fn() -> Table>) -> AnyView {
     button("", "Export CSV", move || {
         state.host().save(&format!("{name}.csv"), &make().csv())
     })

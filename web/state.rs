@@ -13,7 +13,7 @@ use crate::plan::Request;
 use crate::store::Dataset;
 
 #[derive(Clone, Copy)]
-pub struct State {
+pub struct Shared {
     host: StoredValue<Host, LocalStorage>,
     /// Everything that a link or an attribute can say.
     pub link: RwSignal<Link>,
@@ -30,7 +30,7 @@ pub struct State {
     ids: StoredValue<u32>,
 }
 
-impl State {
+impl Shared {
     pub fn new(host: Host, link: Link, api_url: String, token: String) -> Self {
         Self {
             host: StoredValue::new_local(host),

@@ -11,7 +11,7 @@ use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::plan::CellRef;
 use crate::readers::farm::{App, Harvest, Listing};
-use crate::readers::{self, Faults, archive};
+use crate::readers::{self, FileErrors, archive};
 use crate::record::Stamp;
 use crate::record::{FailureKind, Record};
 use crate::store;
@@ -171,7 +171,7 @@ pub fn records_json(records: &[Record]) -> String {
 }
 
 fn from_files(paths: &[PathBuf], catalog: &Catalog, cell: Option<&CellRef>) -> Result<Vec<Record>> {
-    let (mut records, mut faults) = (Vec::new(), Faults::default());
+    let (mut records, mut faults) = (Vec::new(), FileErrors::default());
     let (present, absent): (Vec<_>, Vec<_>) = paths
         .iter()
         .cloned()

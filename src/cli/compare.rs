@@ -9,10 +9,10 @@ use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::github::RunRef;
 use crate::github::{read_run, rerun_command};
-use crate::readers::Faults;
+use crate::readers::FileErrors;
 use crate::render::{self, COMMENT_LIMIT};
-use crate::store::{Dataset, Reader};
-use crate::verdict::{self, Rules};
+use crate::store::{Dataset, DatasetBuilder};
+use crate::verdict::{self, MetricRules};
 
 /// By which the comment is found again.
 const MARKER: &str = "<!-- benchmatrix compare -->";
@@ -76,7 +76,7 @@ pub async fn run(args: &Args, mut catalog: Catalog) -> Result<Exit> {
         base.as_ref(),
         &head,
         &history,
-        Rules {
+        MetricRules {
             catalog: &catalog,
             tolerance: args.tolerance,
         },
@@ -135,7 +135,7 @@ pub async fn run(args: &Args, mut catalog: Catalog) -> Result<Exit> {
 async fn side(args: &Args, paths: &[PathBuf], catalog: &mut Catalog) -> Result<Dataset> {
     let is_run = |path: &PathBuf| !path.exists() && RunRef::parse(&path.to_string_lossy()).is_ok();
     let (runs, local): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(is_run);
-    let (mut reader, mut faults) = (Reader::default(), Faults::default());
+    let (mut reader, mut faults) = (DatasetBuilder::default(), FileErrors::default());
     for run in runs {
         let (client, id) = args.repo.open(&run.to_string_lossy(), catalog)?;
         if let Some(other) = read_run(&client, catalog, id, &mut reader, &mut faults).await? {

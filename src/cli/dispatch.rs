@@ -12,10 +12,10 @@ use crate::catalog::{Catalog, FILE_NAME};
 use crate::error::{Error, Result};
 use crate::github::Client;
 use crate::github::{self, Follower, Launch, Started};
-use crate::plan::{Level, Plan, Request};
+use crate::plan::{Plan, Request, Severity};
 use crate::render;
 use crate::text;
-use crate::verdict::{Rules, smallest_change_in};
+use crate::verdict::{MetricRules, smallest_change_in};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -132,7 +132,7 @@ pub async fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
 fn preview(args: &Args, catalog: &Catalog, request: &Request) -> Result<Plan> {
     let mut plan = crate::plan::Plan::draft(catalog, request);
     let refusal = plan.refusal();
-    plan.notes.retain(|note| note.level != Level::Error);
+    plan.notes.retain(|note| note.level != Severity::Error);
     output::notes(&plan.notes);
     refusal.map_or(Ok(()), Err)?;
     let names_a_place = [&request.os, &request.devices, &request.suite]
@@ -154,7 +154,7 @@ fn preview(args: &Args, catalog: &Catalog, request: &Request) -> Result<Plan> {
         document.lines.extend(smallest_change_in(
             &plan,
             &history,
-            Rules {
+            MetricRules {
                 catalog,
                 tolerance: None,
             },

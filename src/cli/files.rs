@@ -8,8 +8,8 @@ use super::output;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::plan::{CellRef, Plan};
-use crate::readers::{Faults, Visit, is_result_name};
-use crate::store::{Dataset, FULL_WINDOW, Origin, Reader};
+use crate::readers::{FileErrors, Visit, is_result_name};
+use crate::store::{Dataset, DatasetBuilder, FULL_WINDOW, Provenance};
 use crate::text::{self, count};
 
 /// For a catalog, plan, cell or template.
@@ -102,7 +102,7 @@ pub fn under(path: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Visits the result files under the paths, each once. A file that is named outright must be one.
-pub fn visit(paths: &[PathBuf], faults: &mut Faults, visit: Visit) -> Result<()> {
+pub fn visit(paths: &[PathBuf], faults: &mut FileErrors, visit: Visit) -> Result<()> {
     let mut seen = std::collections::HashSet::new();
     for root in paths {
         for path in under(root)?
@@ -124,7 +124,7 @@ pub fn visit(paths: &[PathBuf], faults: &mut Faults, visit: Visit) -> Result<()>
 }
 
 /// Warns of the files that are no results. A broken one is an error: a verdict on part of the data would mislead.
-pub fn settle(faults: Faults) -> Result<()> {
+pub fn settle(faults: FileErrors) -> Result<()> {
     if !faults.skipped.is_empty() {
         let causes = text::some_of(
             faults
@@ -142,18 +142,18 @@ pub fn settle(faults: Faults) -> Result<()> {
 }
 
 pub fn read_into(
-    reader: &mut Reader,
+    reader: &mut DatasetBuilder,
     catalog: &Catalog,
     paths: &[PathBuf],
-    faults: &mut Faults,
+    faults: &mut FileErrors,
 ) -> Result<()> {
     visit(paths, faults, &mut |path, file| {
-        reader.read(file, &Origin::of_path(catalog, path))
+        reader.read(file, &Provenance::of_path(catalog, path))
     })
 }
 
 pub fn dataset(catalog: &Catalog, paths: &[PathBuf]) -> Result<Dataset> {
-    let (mut reader, mut faults) = (Reader::default(), Faults::default());
+    let (mut reader, mut faults) = (DatasetBuilder::default(), FileErrors::default());
     read_into(&mut reader, catalog, paths, &mut faults)?;
     settle(faults).map(|()| reader.finish())
 }

@@ -8,7 +8,7 @@ use super::{Exit, files};
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::render;
-use crate::verdict::{self, DEFAULT_RUNS, Rules};
+use crate::verdict::{self, DEFAULT_RUNS, MetricRules};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  benchmatrix history store --runs 10")]
@@ -50,7 +50,7 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     }
     let history = verdict::history(
         &dataset,
-        Rules {
+        MetricRules {
             catalog,
             tolerance: args.tolerance,
         },

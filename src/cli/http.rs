@@ -8,7 +8,7 @@ use ureq::tls::{RootCerts, TlsConfig};
 
 use super::args::env;
 use super::output;
-use crate::github::{Call, Fault, Reply, Transport};
+use crate::github::{Call, Reply, SendError, Transport};
 
 /// Seconds to wait for a reply to begin, unless `BENCHMATRIX_TIMEOUT` says. Its body gets ten times as long.
 const TIMEOUT: f64 = 20.0;
@@ -93,22 +93,26 @@ impl Http {
 }
 
 impl Transport for Http {
-    async fn send(&self, call: &Call) -> Result<Reply, Fault> {
+    async fn send(&self, call: &Call) -> Result<Reply, SendError> {
         use ureq::{Error, Timeout};
         let fault = |error: Error| match &error {
             // The address is left out of the message: a signed link is as secret as a token.
-            Error::BadUri(_) | Error::Http(_) => Fault::NotSent("the address is malformed".into()),
+            Error::BadUri(_) | Error::Http(_) => {
+                SendError::NotSent("the address is malformed".into())
+            }
             Error::HostNotFound
             | Error::ConnectionFailed
             | Error::Timeout(Timeout::Resolve | Timeout::Connect) => {
-                Fault::NotSent(error.to_string())
+                SendError::NotSent(error.to_string())
             }
             Error::Io(io) if io.kind() == ErrorKind::ConnectionRefused => {
-                Fault::NotSent(error.to_string())
+                SendError::NotSent(error.to_string())
             }
-            _ => Fault::Lost(error.to_string()),
+            _ => SendError::Lost(error.to_string()),
         };
-        self.exchange(call).map_err(fault)?.ok_or(Fault::TooLarge)
+        self.exchange(call)
+            .map_err(fault)?
+            .ok_or(SendError::TooLarge)
     }
 
     async fn sleep(&self, seconds: f64) {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Exit;
 use super::args::env;
 use crate::error::{Error, Result};
-use crate::plan::{Level, Note};
+use crate::plan::{Note, Severity};
 use crate::render::{self, Document, SUMMARY_LIMIT, Table, log_safe};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -80,9 +80,9 @@ pub fn error(error: &Error) {
 pub fn notes(notes: &[Note]) {
     for note in notes {
         match note.level {
-            Level::Note => say(&format!("note: {}", note.one_line())),
-            Level::Warning => warn(&note.one_line()),
-            Level::Error => error(&Error::new(&note.message, &note.next)),
+            Severity::Note => say(&format!("note: {}", note.one_line())),
+            Severity::Warning => warn(&note.one_line()),
+            Severity::Error => error(&Error::new(&note.message, &note.next)),
         }
     }
 }

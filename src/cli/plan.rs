@@ -17,7 +17,7 @@ Examples:
 pub struct Args {
     /// [default: github in a workflow, else table]
     #[arg(long, ignore_case = true)]
-    format: Option<Format>,
+    format: Option<PlanFormat>,
     /// Also show each export's args, and each combination that is out with its reason
     #[arg(long)]
     explain: bool,
@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+enum PlanFormat {
     Table,
     Json,
     Matrix,
@@ -52,23 +52,23 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     }
     let plan = Plan::draft(catalog, &request);
     let format = args.format.unwrap_or(if output::in_actions() {
-        Format::Github
+        PlanFormat::Github
     } else {
-        Format::Table
+        PlanFormat::Table
     });
     let with_notes = |mut document: Document| {
         document.lines.extend(plan.notes.iter().map(Note::one_line));
         document
     };
     output::notes(&plan.notes);
-    if format == Format::Github {
+    if format == PlanFormat::Github {
         output::print(&render::workflow::annotations(&plan.notes))?;
     }
     if plan.refusal().is_some() {
         if args.explain && !plan.excluded.is_empty() {
             output::say(&render::exclusions(&plan).text());
         }
-        if format == Format::Github {
+        if format == PlanFormat::Github {
             output::summarize(&with_notes(Document {
                 title: "The request was refused".into(),
                 ..Document::default()
@@ -80,13 +80,13 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
         files::write(path, &(render::json(&plan, true) + "\n"))?;
     }
     match format {
-        Format::Table => output::print(&render::plan(&plan, args.explain).text(true)),
-        Format::Json => output::json(&plan),
-        Format::Matrix => output::print(&(render::json(&plan.matrix(), false) + "\n")),
-        Format::Markdown => {
+        PlanFormat::Table => output::print(&render::plan(&plan, args.explain).text(true)),
+        PlanFormat::Json => output::json(&plan),
+        PlanFormat::Matrix => output::print(&(render::json(&plan.matrix(), false) + "\n")),
+        PlanFormat::Markdown => {
             output::print(&with_notes(render::plan(&plan, args.explain)).markdown(SUMMARY_LIMIT))
         }
-        Format::Github => {
+        PlanFormat::Github => {
             output::print(&render::plan(&plan, args.explain).text(true))?;
             output::summarize(&with_notes(render::plan(&plan, true)));
             let [cells, exports] = [plan.matrix(), include(plan.export_rows())]

@@ -8,7 +8,7 @@ use super::output::Format;
 use super::{Exit, files};
 use crate::error::Result;
 use crate::github::{Board, visit_results};
-use crate::readers::{self, Faults};
+use crate::readers::{self, FileErrors};
 use crate::render;
 use crate::report::{Outcome, Report, Source};
 
@@ -75,7 +75,7 @@ impl Condition {
 
 pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let plan = files::plan(&args.plan)?;
-    let (mut sources, mut faults, mut evidence) = (Vec::new(), Faults::default(), Vec::new());
+    let (mut sources, mut faults, mut evidence) = (Vec::new(), FileErrors::default(), Vec::new());
     let mut read = |path: &str, file: &mut dyn BufRead| {
         readers::read(file).map(|records| {
             sources.push(Source {

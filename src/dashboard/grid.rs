@@ -4,7 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::catalog::Catalog;
 use crate::github::Board;
-use crate::github::{Run, State};
+use crate::github::{Run, RunState};
 use crate::order::Order;
 use crate::plan::Plan;
 use crate::{render, text};
@@ -140,12 +140,12 @@ impl Grid {
         let mut grid = Self::default();
         for tile in &board.tiles {
             let tone = match tile.state() {
-                Some(State::Passed) => Tone::Good,
-                Some(State::Failed) => Tone::Bad,
-                Some(State::Running) => Tone::Busy,
-                Some(State::Cancelled | State::Skipped) => Tone::Warn,
+                Some(RunState::Passed) => Tone::Good,
+                Some(RunState::Failed) => Tone::Bad,
+                Some(RunState::Running) => Tone::Busy,
+                Some(RunState::Cancelled | RunState::Skipped) => Tone::Warn,
                 None if run.state().is_done() => Tone::Warn,
-                None | Some(State::Queued) => Tone::Plain,
+                None | Some(RunState::Queued) => Tone::Plain,
             };
             let (label, link) = (
                 tile.describe(run.state().is_done()),

@@ -6,10 +6,10 @@ use super::link::Link;
 use crate::catalog::{Better, Catalog};
 use crate::order::{Order, grouped, tally, unique_by};
 use crate::render::{Table, amount, percent, share};
-use crate::store::{Dataset, Failure, Key, RunInfo, Series};
+use crate::store::{Dataset, FailedRun, RunInfo, Series, SeriesKey};
 use crate::text::{self, short};
 use crate::time;
-use crate::verdict::{self, Comparison, DEFAULT_RUNS, History, Rules, Trend, Verdict};
+use crate::verdict::{self, Comparison, DEFAULT_RUNS, History, MetricRules, Trend, Verdict};
 
 const DAY: i64 = 86_400;
 
@@ -20,10 +20,10 @@ pub struct Analysis {
     /// For each series: how urgent it is, from 0, and its square.
     statuses: Vec<(u8, Square)>,
     /// Cells that have failed and never given a result.
-    unmeasured: Vec<Failure>,
+    unmeasured: Vec<FailedRun>,
 }
 
-pub fn series_id(key: &Key) -> String {
+pub fn series_id(key: &SeriesKey) -> String {
     format!(
         "{:012x}",
         text::stable_hash(&[&key.model, &key.config, &key.device, &key.os, &key.metric]) >> 16
@@ -31,7 +31,7 @@ pub fn series_id(key: &Key) -> String {
 }
 
 /// The parts of a series that can be filtered on, under their names in a link.
-pub fn facets(key: &Key) -> [(&'static str, &str); 4] {
+pub fn facets(key: &SeriesKey) -> [(&'static str, &str); 4] {
     [
         ("model", &key.model),
         ("config", &key.config),
@@ -40,7 +40,7 @@ pub fn facets(key: &Key) -> [(&'static str, &str); 4] {
     ]
 }
 
-pub fn is_shown(link: &Link, key: &Key) -> bool {
+pub fn is_shown(link: &Link, key: &SeriesKey) -> bool {
     facets(key)
         .iter()
         .all(|(name, value)| link.get(name).is_empty() || link.get(name) == *value)
@@ -57,7 +57,7 @@ impl Analysis {
             &|_| true,
         );
         dataset.keep_branch(Some(branch).filter(|name| !name.is_empty()));
-        let rules = Rules {
+        let rules = MetricRules {
             catalog,
             tolerance: None,
         };
@@ -122,7 +122,7 @@ impl Analysis {
 
     pub fn grid(&self, link: &Link) -> Grid {
         let mut grid = Grid::default();
-        for Failure { key, cause, .. } in self
+        for FailedRun { key, cause, .. } in self
             .unmeasured
             .iter()
             .filter(|failure| is_shown(link, &failure.key))
@@ -351,7 +351,7 @@ pub fn compare_commits(dataset: &Dataset, catalog: &Catalog, link: &Link) -> Opt
         Some(&base),
         &head,
         &history,
-        Rules {
+        MetricRules {
             catalog,
             tolerance: None,
         },

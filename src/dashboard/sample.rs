@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::plan::{CellRef, Plan, Request};
 use crate::record::Stamp;
 use crate::record::{FailureKind, Record};
-use crate::store::{Origin, Reader};
+use crate::store::{DatasetBuilder, Provenance};
 use crate::text::stable_hash;
 
 const NIGHTS: u64 = 60;
@@ -13,7 +13,7 @@ const NIGHTS: u64 = 60;
 const FIRST_NIGHT: i64 = 1_767_225_600;
 
 /// Sixty nights with one regression, one improvement, one failing cell and one that has gone silent.
-pub fn read(reader: &mut Reader) -> Result<()> {
+pub fn read(reader: &mut DatasetBuilder) -> Result<()> {
     let catalog = Catalog::bundled(BUNDLED[0].0)?;
     let devices: Vec<_> = catalog
         .variants
@@ -71,7 +71,7 @@ pub fn read(reader: &mut Reader) -> Result<()> {
             };
             reader.add_record(
                 record,
-                &Origin {
+                &Provenance {
                     name: "sample".into(),
                     cell: CellRef::from_row(&catalog, &cell.row),
                     stamp: Some(stamp),

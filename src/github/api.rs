@@ -4,7 +4,7 @@ use base64::Engine;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Client, Failure, Transport};
+use super::{ApiFailure, Client, Transport};
 use crate::catalog::Args;
 use crate::error::{Error, Result};
 use crate::text::{self, url_value};
@@ -46,7 +46,7 @@ pub struct Artifact {
 /// Status and conclusion in one. Where states are combined, the greatest stands for all.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum State {
+pub enum RunState {
     Passed,
     Skipped,
     Cancelled,
@@ -55,7 +55,7 @@ pub enum State {
     Running,
 }
 
-impl State {
+impl RunState {
     /// Both sets are open: an unknown status isn't finished, and an unknown conclusion isn't success.
     fn of(status: Option<&str>, conclusion: Option<&str>) -> Self {
         match (status, conclusion) {
@@ -87,7 +87,7 @@ impl State {
 }
 
 /// The state's label, with GitHub's own word where that says more.
-fn describe(state: State, status: Option<&str>, conclusion: Option<&str>) -> String {
+fn describe(state: RunState, status: Option<&str>, conclusion: Option<&str>) -> String {
     match if state.is_done() { conclusion } else { status } {
         None | Some("success" | "failure" | "in_progress" | "queued" | "skipped" | "cancelled") => {
             state.label().into()
@@ -97,8 +97,8 @@ fn describe(state: State, status: Option<&str>, conclusion: Option<&str>) -> Str
 }
 
 impl Job {
-    pub fn state(&self) -> State {
-        State::of(self.status.as_deref(), self.conclusion.as_deref())
+    pub fn state(&self) -> RunState {
+        RunState::of(self.status.as_deref(), self.conclusion.as_deref())
     }
 
     pub fn describe(&self) -> String {
@@ -115,8 +115,8 @@ impl Job {
 }
 
 impl Run {
-    pub fn state(&self) -> State {
-        State::of(self.status.as_deref(), self.conclusion.as_deref())
+    pub fn state(&self) -> RunState {
+        RunState::of(self.status.as_deref(), self.conclusion.as_deref())
     }
 
     pub fn describe(&self) -> String {
@@ -144,7 +144,7 @@ impl Run {
     }
 }
 
-fn found<R>(outcome: Result<R, Failure>) -> Result<Option<R>, Failure> {
+fn found<R>(outcome: Result<R, ApiFailure>) -> Result<Option<R>, ApiFailure> {
     match outcome {
         Err(failure) if failure.status == 404 => Ok(None),
         other => other.map(Some),
@@ -171,13 +171,13 @@ impl<T: Transport> Client<T> {
         )
     }
 
-    pub async fn repository(&self) -> Result<Value, Failure> {
+    pub async fn repository(&self) -> Result<Value, ApiFailure> {
         self.get(&format!("read the repository {}", self.repo), "")
             .await
     }
 
     /// The commit of a branch or else a tag.
-    pub async fn commit_of(&self, name: &str) -> Result<Option<String>, Failure> {
+    pub async fn commit_of(&self, name: &str) -> Result<Option<String>, ApiFailure> {
         let doing = format!("look up '{name}'");
         for kind in ["heads", "tags"] {
             let path = format!("/git/ref/{kind}/{}", in_path(name)?);
@@ -200,7 +200,7 @@ impl<T: Transport> Client<T> {
         Ok(None)
     }
 
-    pub async fn branches_from(&self, prefix: &str) -> Result<Vec<String>, Failure> {
+    pub async fn branches_from(&self, prefix: &str) -> Result<Vec<String>, ApiFailure> {
         let refs: Vec<Value> = self
             .get(
                 "list branches",
@@ -214,7 +214,7 @@ impl<T: Transport> Client<T> {
             .collect())
     }
 
-    pub async fn pull_request(&self, number: u64) -> Result<Value, Failure> {
+    pub async fn pull_request(&self, number: u64) -> Result<Value, ApiFailure> {
         self.get(
             &format!("read pull request {number}"),
             &format!("/pulls/{number}"),
@@ -223,7 +223,7 @@ impl<T: Transport> Client<T> {
     }
 
     /// A file's text at a branch or commit, or on the default branch.
-    pub async fn file(&self, path: &str, at: Option<&str>) -> Result<Option<String>, Failure> {
+    pub async fn file(&self, path: &str, at: Option<&str>) -> Result<Option<String>, ApiFailure> {
         let query = at
             .map(|at| format!("?ref={}", url_value(at)))
             .unwrap_or_default();
@@ -248,7 +248,7 @@ impl<T: Transport> Client<T> {
         ))
     }
 
-    pub async fn workflow(&self, file: &str) -> Result<Option<Value>, Failure> {
+    pub async fn workflow(&self, file: &str) -> Result<Option<Value>, ApiFailure> {
         found(
             self.get(
                 &format!("read the workflow {file}"),
@@ -259,7 +259,11 @@ impl<T: Transport> Client<T> {
     }
 
     /// The newest hundred dispatches of a workflow, on one branch or on all.
-    pub async fn dispatches(&self, file: &str, branch: Option<&str>) -> Result<Vec<Run>, Failure> {
+    pub async fn dispatches(
+        &self,
+        file: &str,
+        branch: Option<&str>,
+    ) -> Result<Vec<Run>, ApiFailure> {
         #[derive(Deserialize)]
         struct Page {
             workflow_runs: Vec<Run>,
@@ -283,14 +287,14 @@ impl<T: Transport> Client<T> {
         file: &str,
         branch: &str,
         inputs: &Args,
-    ) -> Result<Option<Run>, Failure> {
+    ) -> Result<Option<Run>, ApiFailure> {
         let (doing, path) = (
             format!("start {file}"),
             format!("/actions/workflows/{}/dispatches", in_path(file)?),
         );
         let with_details = json!({ "ref": branch, "inputs": inputs, "return_run_details": true });
         let reply = match self.write(&doing, "POST", &path, Some(&with_details)).await {
-            Err(Failure {
+            Err(ApiFailure {
                 status, message, ..
             }) if status == 400
                 || (status == 422
@@ -315,12 +319,12 @@ impl<T: Transport> Client<T> {
         }))
     }
 
-    pub async fn run(&self, id: u64) -> Result<Run, Failure> {
+    pub async fn run(&self, id: u64) -> Result<Run, ApiFailure> {
         self.get(&format!("read run {id}"), &format!("/actions/runs/{id}"))
             .await
     }
 
-    pub async fn jobs(&self, run: u64) -> Result<Vec<Job>, Failure> {
+    pub async fn jobs(&self, run: u64) -> Result<Vec<Job>, ApiFailure> {
         self.list(
             &format!("list the jobs of run {run}"),
             &format!("/actions/runs/{run}/jobs?filter=latest&per_page=100"),
@@ -329,7 +333,7 @@ impl<T: Transport> Client<T> {
         .await
     }
 
-    pub async fn artifacts(&self, run: u64) -> Result<Vec<Artifact>, Failure> {
+    pub async fn artifacts(&self, run: u64) -> Result<Vec<Artifact>, ApiFailure> {
         self.list(
             &format!("list the artifacts of run {run}"),
             &format!("/actions/runs/{run}/artifacts?per_page=100"),
@@ -338,7 +342,7 @@ impl<T: Transport> Client<T> {
         .await
     }
 
-    pub async fn download(&self, artifact: &Artifact, limit: u64) -> Result<Vec<u8>, Failure> {
+    pub async fn download(&self, artifact: &Artifact, limit: u64) -> Result<Vec<u8>, ApiFailure> {
         self.bytes(
             &format!("download {}", artifact.name),
             &format!("/actions/artifacts/{}/zip", artifact.id),
@@ -347,7 +351,7 @@ impl<T: Transport> Client<T> {
         .await
     }
 
-    pub async fn rerun_failed_jobs(&self, run: u64) -> Result<(), Failure> {
+    pub async fn rerun_failed_jobs(&self, run: u64) -> Result<(), ApiFailure> {
         self.write(
             &format!("retry run {run}"),
             "POST",
@@ -358,7 +362,7 @@ impl<T: Transport> Client<T> {
         .map(drop)
     }
 
-    pub async fn cancel(&self, run: u64) -> Result<(), Failure> {
+    pub async fn cancel(&self, run: u64) -> Result<(), ApiFailure> {
         self.write(
             &format!("cancel run {run}"),
             "POST",
@@ -370,7 +374,12 @@ impl<T: Transport> Client<T> {
     }
 
     /// Rewrites the comment that starts with `marker`, or adds one.
-    pub async fn keep_comment(&self, issue: u64, marker: &str, text: &str) -> Result<(), Failure> {
+    pub async fn keep_comment(
+        &self,
+        issue: u64,
+        marker: &str,
+        text: &str,
+    ) -> Result<(), ApiFailure> {
         let (doing, path) = (
             format!("comment on #{issue}"),
             format!("/issues/{issue}/comments"),
@@ -395,7 +404,7 @@ impl<T: Transport> Client<T> {
                 .await
             {
                 // It is someone else's, or was deleted just now.
-                Err(Failure {
+                Err(ApiFailure {
                     status: 403 | 404, ..
                 }) => {}
                 outcome => return outcome.map(drop),

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::address::{join, next_link};
 use super::retry::{self, Allowance, MAX_TRIES, Step};
-use super::{Call, Fault, Reply, Repo, Token, Transport, explain, origin, site_of};
+use super::{Call, Reply, Repo, SendError, Token, Transport, explain, origin, site_of};
 use crate::error::{Error, Result};
 
 const MAX_REPLY: u64 = 32 << 20;
@@ -30,7 +30,7 @@ pub struct Client<T> {
 }
 
 /// A request that didn't succeed.
-pub struct Failure {
+pub struct ApiFailure {
     /// 0 where there was no reply, or a rate limit stood in its place.
     pub status: u16,
     /// GitHub's own words.
@@ -40,13 +40,13 @@ pub struct Failure {
     pub error: Error,
 }
 
-impl From<Failure> for Error {
-    fn from(failure: Failure) -> Self {
+impl From<ApiFailure> for Error {
+    fn from(failure: ApiFailure) -> Self {
         failure.error
     }
 }
 
-impl From<Error> for Failure {
+impl From<Error> for ApiFailure {
     fn from(error: Error) -> Self {
         Self {
             status: 0,
@@ -94,7 +94,7 @@ impl<T: Transport> Client<T> {
         &self,
         doing: &str,
         path: &str,
-    ) -> Result<R, Failure> {
+    ) -> Result<R, ApiFailure> {
         let reply = self
             .request(doing, "GET", &self.url(path), None, MAX_REPLY)
             .await?;
@@ -107,7 +107,7 @@ impl<T: Transport> Client<T> {
         doing: &str,
         path: &str,
         key: &str,
-    ) -> Result<Vec<R>, Failure> {
+    ) -> Result<Vec<R>, ApiFailure> {
         let (mut url, mut items) = (self.url(path), Vec::new());
         for _ in 0..MAX_PAGES {
             let reply = self.request(doing, "GET", &url, None, MAX_REPLY).await?;
@@ -135,7 +135,7 @@ impl<T: Transport> Client<T> {
         method: &'static str,
         path: &str,
         body: Option<&Value>,
-    ) -> Result<Value, Failure> {
+    ) -> Result<Value, ApiFailure> {
         let early = self.last_write.get() + WRITE_GAP - self.transport.now();
         if early > 0.0 {
             self.transport.sleep(early.min(WRITE_GAP)).await;
@@ -158,7 +158,7 @@ impl<T: Transport> Client<T> {
         doing: &str,
         path: &str,
         limit: u64,
-    ) -> Result<Vec<u8>, Failure> {
+    ) -> Result<Vec<u8>, ApiFailure> {
         Ok(self
             .request(doing, "GET", &self.url(path), None, limit)
             .await?
@@ -175,7 +175,7 @@ impl<T: Transport> Client<T> {
             .map_or_else(|| text.into(), |token| token.hide_in(text))
     }
 
-    fn json(&self, doing: &str, reply: &Reply) -> Result<Value, Failure> {
+    fn json(&self, doing: &str, reply: &Reply) -> Result<Value, ApiFailure> {
         serde_json::from_str(&self.hide(&String::from_utf8_lossy(&reply.body)))
             .map_err(|error| odd_reply(doing, &error))
     }
@@ -187,7 +187,7 @@ impl<T: Transport> Client<T> {
         url: &str,
         body: Option<String>,
         limit: u64,
-    ) -> Result<Reply, Failure> {
+    ) -> Result<Reply, ApiFailure> {
         let mut call = Call {
             method,
             url: url.into(),
@@ -242,7 +242,7 @@ impl<T: Transport> Client<T> {
                         .collect();
                     let error =
                         explain::refusal(doing, &self.repo, status, &message, self.token.is_some());
-                    return Err(Failure {
+                    return Err(ApiFailure {
                         status,
                         message,
                         outcome_unknown: method != "GET" && status >= 500,
@@ -278,7 +278,7 @@ impl<T: Transport> Client<T> {
         headers
     }
 
-    async fn persist(&self, doing: &str, call: &Call) -> Result<Reply, Failure> {
+    async fn persist(&self, doing: &str, call: &Call) -> Result<Reply, ApiFailure> {
         let mut tries = 0;
         loop {
             let outcome = self.transport.send(call).await;
@@ -312,32 +312,32 @@ impl<T: Transport> Client<T> {
         }
     }
 
-    fn fault(&self, doing: &str, call: &Call, fault: Fault) -> Failure {
+    fn fault(&self, doing: &str, call: &Call, fault: SendError) -> ApiFailure {
         let host = origin(&call.url).unwrap_or_default();
-        let outcome_unknown = call.method != "GET" && !matches!(fault, Fault::NotSent(_));
+        let outcome_unknown = call.method != "GET" && !matches!(fault, SendError::NotSent(_));
         let (why, next) = match fault {
-            Fault::NotSent(why) | Fault::Lost(why) => (
+            SendError::NotSent(why) | SendError::Lost(why) => (
                 format!("no answer from {host} ({why})"),
                 "Check the network and the API URL.",
             ),
-            Fault::TooLarge => (
+            SendError::TooLarge => (
                 format!("the reply is over the limit of {} MiB", call.limit >> 20),
                 "Ask for something smaller.",
             ),
         };
-        Failure {
+        ApiFailure {
             outcome_unknown,
             ..Error::new(self.hide(&format!("Could not {doing}: {why}")), next).into()
         }
     }
 }
 
-fn typed<R: DeserializeOwned>(doing: &str, value: Value) -> Result<R, Failure> {
+fn typed<R: DeserializeOwned>(doing: &str, value: Value) -> Result<R, ApiFailure> {
     // Through text, as the wasm module holds the readers for that already.
     serde_json::from_str(&value.to_string()).map_err(|error| odd_reply(doing, &error))
 }
 
-fn odd_reply(doing: &str, error: &serde_json::Error) -> Failure {
+fn odd_reply(doing: &str, error: &serde_json::Error) -> ApiFailure {
     Error::new(
         format!("Could not {doing}: the reply is not what GitHub sends ({error})"),
         "Check the API URL.",

@@ -2,7 +2,7 @@
 
 use super::address::join;
 use super::retry::{self, MAX_TRIES, Step};
-use super::{Call, Fault, Transport, origin};
+use super::{Call, SendError, Transport, origin};
 use crate::error::{Error, Result};
 
 const MAX_REDIRECTS: u32 = 5;
@@ -37,10 +37,10 @@ pub async fn download(transport: &impl Transport, url: &str, limit: u64) -> Resu
                 }
                 (status, _) => format!("{host} answered with {status}"),
             },
-            (_, Err(Fault::TooLarge)) => {
+            (_, Err(SendError::TooLarge)) => {
                 format!("the download is over the limit of {} MiB", limit >> 20)
             }
-            (_, Err(Fault::NotSent(why) | Fault::Lost(why))) => {
+            (_, Err(SendError::NotSent(why) | SendError::Lost(why))) => {
                 format!("no answer from {host} ({why})")
             }
         };

@@ -14,10 +14,10 @@ mod workflow_file;
 mod yaml;
 
 pub use address::{DEFAULT_API, Repo, RunRef, origin, site_of};
-pub use api::{Artifact, Job, Run, State};
-pub use client::{Client, Failure};
+pub use api::{Artifact, Job, Run, RunState};
+pub use client::{ApiFailure, Client};
 pub use download::download;
 pub use retry::Allowance;
 pub use run::*;
-pub use transport::{Call, Fault, Reply, Token, Transport};
+pub use transport::{Call, Reply, SendError, Token, Transport};
 pub use workflow_file::{Concurrency, WorkflowFile};

@@ -1,6 +1,6 @@
 //! After a reply or a fault: go on, wait and ask again, or give up. Pure, so that both clients agree.
 
-use super::{Fault, Reply};
+use super::{Reply, SendError};
 
 /// Tries of one request in all.
 pub const MAX_TRIES: u32 = 4;
@@ -40,15 +40,15 @@ fn number(reply: &Reply, header: &str) -> Option<f64> {
 }
 
 /// A write is repeated only where it surely did nothing: there is no idempotency key.
-pub fn step(is_read: bool, outcome: &Result<Reply, Fault>, tries: u32, now: f64) -> Step {
+pub fn step(is_read: bool, outcome: &Result<Reply, SendError>, tries: u32, now: f64) -> Step {
     let passing = match outcome {
         Ok(reply) => match rate_limit_wait(reply, now) {
             Some(wait) => return Step::RateLimited { wait },
             None => is_read && (reply.status >= 500 || reply.status == 408),
         },
-        Err(Fault::NotSent(_)) => true,
-        Err(Fault::Lost(_)) => is_read,
-        Err(Fault::TooLarge) => false,
+        Err(SendError::NotSent(_)) => true,
+        Err(SendError::Lost(_)) => is_read,
+        Err(SendError::TooLarge) => false,
     };
     if passing && tries < MAX_TRIES {
         Step::Again {

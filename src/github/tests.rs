@@ -65,11 +65,11 @@ fn a_write_is_repeated_only_where_it_did_nothing() {
     };
     assert_eq!(step(false, &reply(502, ""), 1, 0.0), Step::Done);
     assert_eq!(
-        step(false, &Err(Fault::Lost(String::new())), 1, 0.0),
+        step(false, &Err(SendError::Lost(String::new())), 1, 0.0),
         Step::Done
     );
     assert_eq!(
-        step(false, &Err(Fault::NotSent(String::new())), 1, 0.0),
+        step(false, &Err(SendError::NotSent(String::new())), 1, 0.0),
         Step::Again { after: 0.5 }
     );
     assert_eq!(

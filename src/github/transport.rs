@@ -65,7 +65,7 @@ impl Reply {
     }
 }
 
-pub enum Fault {
+pub enum SendError {
     /// The request surely never left.
     #[cfg_attr(
         target_arch = "wasm32",
@@ -79,7 +79,7 @@ pub enum Fault {
 
 pub trait Transport {
     /// Either hands back a redirect, or follows it without `Authorization` where it leaves the origin.
-    async fn send(&self, call: &Call) -> Result<Reply, Fault>;
+    async fn send(&self, call: &Call) -> Result<Reply, SendError>;
     async fn sleep(&self, seconds: f64);
     /// Seconds since the epoch.
     fn now(&self) -> f64;

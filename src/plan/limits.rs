@@ -1,7 +1,7 @@
 //! Sizes past which a request is refused: our own, and GitHub's.
 
 use super::resolve::Asked;
-use super::{Level, Notes, Plan, Request, include};
+use super::{Notes, Plan, Request, Severity, include};
 use crate::catalog::Catalog;
 use crate::order::Order;
 use crate::text;
@@ -42,7 +42,7 @@ pub fn fits(request: &Request, notes: &mut Notes) -> bool {
         let cause = format!(
             "The request is over the limit of {MAX_REQUEST} characters, or of {MAX_NAMES} names a list"
         );
-        notes.add(Level::Error, cause, "Split it up.");
+        notes.add(Severity::Error, cause, "Split it up.");
     }
     fits
 }
@@ -56,7 +56,7 @@ pub fn allows(catalog: &Catalog, asked: &Asked, notes: &mut Notes) -> bool {
     if size > MAX_COMBINATIONS {
         let cause =
             format!("The request spans {size} combinations, over the limit of {MAX_COMBINATIONS}");
-        notes.add(Level::Error, cause, "Name fewer models or devices.");
+        notes.add(Severity::Error, cause, "Name fewer models or devices.");
     }
     size <= MAX_COMBINATIONS
 }
@@ -67,7 +67,7 @@ pub fn check(plan: &Plan, notes: &mut Notes) {
     }
     if plan.request.models.is_empty() {
         notes.add(
-            Level::Error,
+            Severity::Error,
             "The request names no model",
             "Name some with --models, or a suite with --suite.",
         );
@@ -80,7 +80,7 @@ pub fn check(plan: &Plan, notes: &mut Notes) {
             .unwrap_or_default();
         let next = "Check the names and filters; --explain gives the reason for each combination.";
         notes.add(
-            Level::Error,
+            Severity::Error,
             format!("Nothing to run: every combination is out{cause}"),
             next,
         );
@@ -90,7 +90,7 @@ pub fn check(plan: &Plan, notes: &mut Notes) {
             plan.size()
         );
         notes.add(
-            Level::Error,
+            Severity::Error,
             cause,
             "Ask for fewer models, devices, configs or repeats.",
         );
@@ -101,7 +101,7 @@ pub fn check(plan: &Plan, notes: &mut Notes) {
                 "The matrix takes {size} characters, and a job's outputs hold about {MAX_OUTPUT}"
             );
             notes.add(
-                Level::Error,
+                Severity::Error,
                 cause,
                 "Ask for fewer jobs, or shorten the values under [matrix].",
             );

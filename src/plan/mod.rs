@@ -113,14 +113,14 @@ pub enum Reason {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Note {
-    pub level: Level,
+    pub level: Severity,
     pub message: String,
     pub next: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Level {
+pub enum Severity {
     Note,
     Warning,
     /// The request is refused.
@@ -180,7 +180,10 @@ impl Plan {
 
     /// Every reason to refuse the request, as one error.
     pub(crate) fn refusal(&self) -> Option<Error> {
-        let errors = self.notes.iter().filter(|note| note.level == Level::Error);
+        let errors = self
+            .notes
+            .iter()
+            .filter(|note| note.level == Severity::Error);
         Error::all(errors.map(|note| Error::new(&note.message, &note.next)))
     }
 
@@ -231,7 +234,7 @@ impl Note {
 struct Notes(Vec<Note>);
 
 impl Notes {
-    fn add(&mut self, level: Level, message: impl Into<String>, next: impl Into<String>) {
+    fn add(&mut self, level: Severity, message: impl Into<String>, next: impl Into<String>) {
         self.0.push(Note {
             level,
             message: message.into(),
@@ -240,10 +243,10 @@ impl Notes {
     }
 
     fn refuse(&mut self, error: Error) {
-        self.add(Level::Error, error.cause, error.next);
+        self.add(Severity::Error, error.cause, error.next);
     }
 
     fn refused(&self) -> bool {
-        self.0.iter().any(|note| note.level == Level::Error)
+        self.0.iter().any(|note| note.level == Severity::Error)
     }
 }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::limits::{self, MAX_JOBS};
-use super::{Level, Notes, Request};
+use super::{Notes, Request, Severity};
 use crate::catalog::{Args, Catalog, Config, Family, Suite, Variant};
 use crate::error::Error;
 use crate::order::{unique, unique_by};
@@ -94,7 +94,7 @@ fn suites<'a>(catalog: &'a Catalog, request: &Request, notes: &mut Notes) -> Vec
             .find(|(name, _)| name.eq_ignore_ascii_case(typed));
         if found.is_none() {
             notes.add(
-                Level::Error,
+                Severity::Error,
                 format!("Unknown suite '{typed}'"),
                 text::suggest(typed, catalog.suites.keys()),
             );
@@ -133,7 +133,7 @@ fn variants<'a>(
         match catalog.variant(typed) {
             Ok(variant) if is_wanted(variant) => chosen.push(variant),
             Ok(variant) => notes.add(
-                Level::Error,
+                Severity::Error,
                 format!(
                     "Device '{}' is on {}, not on {}",
                     variant.label(),
@@ -229,7 +229,11 @@ fn model<'a>(catalog: &'a Catalog, typed: &str, strict: bool, notes: &mut Notes)
                     forms.join(" or ").replace(['{', '}'], "")
                 ),
             };
-            let level = if strict { Level::Error } else { Level::Warning };
+            let level = if strict {
+                Severity::Error
+            } else {
+                Severity::Warning
+            };
             notes.add(
                 level,
                 format!("Unknown model '{typed}'"),
@@ -237,7 +241,7 @@ fn model<'a>(catalog: &'a Catalog, typed: &str, strict: bool, notes: &mut Notes)
             );
         }
         Some(family) if !family.warn.is_empty() => {
-            notes.add(Level::Warning, format!("'{name}': {}", family.warn), "")
+            notes.add(Severity::Warning, format!("'{name}': {}", family.warn), "")
         }
         Some(_) => {}
     }
@@ -248,7 +252,7 @@ fn model<'a>(catalog: &'a Catalog, typed: &str, strict: bool, notes: &mut Notes)
             .find(|known| text::slips(typed, known, 1).is_some())
     {
         notes.add(
-            Level::Note,
+            Severity::Note,
             format!("'{typed}' is planned as typed"),
             format!("Did you mean '{near}'?"),
         );
@@ -332,7 +336,7 @@ fn delegates<'a>(catalog: &'a Catalog, request: &Request, notes: &mut Notes) -> 
         chosen.extend(known.iter().filter(|name| text::glob(typed, name)));
         if chosen.len() == before {
             notes.add(
-                Level::Error,
+                Severity::Error,
                 format!("Unknown delegate '{typed}'"),
                 text::suggest(typed, &known),
             );
@@ -346,7 +350,11 @@ fn excludes<'a>(request: &'a Request, notes: &mut Notes) -> Vec<[&'a str; 3]> {
         [device, config, model] => Some([model, config, device]),
         _ => {
             let next = "Write MODEL:CONFIG:DEVICE, with * for a part that may be anything.";
-            notes.add(Level::Error, format!("'{typed}' is not an exclusion"), next);
+            notes.add(
+                Severity::Error,
+                format!("'{typed}' is not an exclusion"),
+                next,
+            );
             None
         }
     };
@@ -416,21 +424,21 @@ fn repeat(request: &Request, notes: &mut Notes) -> Option<usize> {
         (_, None) => {
             let next = format!("Give a whole number from 1 to {}.", MAX_JOBS / 2);
             notes.add(
-                Level::Error,
+                Severity::Error,
                 format!("'{}' is not a number of repeats", request.repeat),
                 next,
             );
         }
         (true, _) if !request.repeat.is_empty() => {
             notes.add(
-                Level::Error,
+                Severity::Error,
                 "Repeats are for an A/B run",
                 "Name the base to run against, or leave them out.",
             );
         }
         (false, Some(1)) => {
             notes.add(
-                Level::Warning,
+                Severity::Warning,
                 "One run a side can't tell a change from noise",
                 "Ask for 5 repeats or more.",
             );

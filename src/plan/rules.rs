@@ -2,7 +2,7 @@
 
 use super::cell::Filling;
 use super::resolve::{Asked, Model, once_each};
-use super::{Excluded, Level, Notes, Plan, Reason};
+use super::{Excluded, Notes, Plan, Reason, Severity};
 use crate::catalog::{Catalog, Config, Family, Variant, covers, meets};
 use crate::order::unique;
 use crate::text;
@@ -25,7 +25,7 @@ fn out(reason: Reason, rule: impl Into<String>, message: impl Into<String>) -> O
 }
 
 /// The rules as they apply to one known model.
-struct Rules<'a> {
+struct ModelRules<'a> {
     catalog: &'a Catalog,
     asked: &'a Asked<'a>,
     model: &'a Model<'a>,
@@ -82,7 +82,7 @@ pub fn deal(catalog: &Catalog, asked: &Asked, plan: &mut Plan, notes: &mut Notes
                 .copied()
                 .chain(&catalog.configs),
         );
-        let rules = Rules {
+        let rules = ModelRules {
             catalog,
             asked,
             model,
@@ -111,7 +111,7 @@ pub fn deal(catalog: &Catalog, asked: &Asked, plan: &mut Plan, notes: &mut Notes
                     .unwrap_or_default();
                 let message = format!("Needs {need}, so it runs on {}", host.label());
                 notes.add(
-                    Level::Note,
+                    Severity::Note,
                     format!("'{}' with '{}': {message}", model.name, config.name),
                     "",
                 );
@@ -149,7 +149,7 @@ pub fn deal(catalog: &Catalog, asked: &Asked, plan: &mut Plan, notes: &mut Notes
     warn_of_idle_exclusions(catalog, asked, notes);
 }
 
-impl<'a> Rules<'a> {
+impl<'a> ModelRules<'a> {
     /// The variant that runs a combination, or why none does.
     fn decide(&self, config: &Config, variant: &'a Variant) -> Result<&'a Variant, Out> {
         self.fits(config, variant)?;
@@ -367,7 +367,7 @@ impl<'a> Rules<'a> {
             ""
         };
         notes.add(
-            Level::Error,
+            Severity::Error,
             message,
             format!("{choices}. Or pass --skip-unsupported to run the rest{try_anyway}."),
         );
@@ -377,9 +377,9 @@ impl<'a> Rules<'a> {
 /// An exclusion with a slip in it would let through the very jobs it was meant to stop.
 fn warn_of_idle_exclusions(catalog: &Catalog, asked: &Asked, notes: &mut Notes) {
     let level = if asked.request.strict {
-        Level::Error
+        Severity::Error
     } else {
-        Level::Warning
+        Severity::Warning
     };
     for globs @ [model, config, device] in &asked.excludes {
         let next = if !asked.models.iter().any(|own| covers(model, &own.name)) {

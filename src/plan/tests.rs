@@ -110,7 +110,7 @@ fn a_row_keeps_its_order_and_types() {
         cuda.matrix()["include"],
         json!([{ "model": "x/Qwen3.5-35B-A3B", "quant": "quantized-int4-tile-packed", "model_safe": "x_Qwen3.5-35B-A3B", "num_runs": "50" }])
     );
-    assert_eq!(cuda.notes[0].level, Level::Warning);
+    assert_eq!(cuda.notes[0].level, Severity::Warning);
 }
 
 #[test]

@@ -12,13 +12,13 @@ use crate::order::{grouped, unique};
 use crate::record::{Record, number};
 
 /// Whether an object is of a format, and the records that it holds.
-type Reader = (
+type KnownFormat = (
     &'static str,
     fn(&Value) -> bool,
     fn(&Value) -> Result<Vec<Record>>,
 );
 
-const READERS: [Reader; 5] = [
+const READERS: [KnownFormat; 5] = [
     ("", v3::fits, v3::read),
     ("minibench", minibench::fits, minibench::read),
     ("llama-bench", llama_bench::fits, llama_bench::read),

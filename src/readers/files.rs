@@ -8,7 +8,7 @@ use crate::error::Error;
 
 /// What went wrong with some files, each named.
 #[derive(Debug, Default)]
-pub struct Faults {
+pub struct FileErrors {
     /// Files of no known format.
     pub skipped: Vec<Error>,
     pub broken: Vec<Error>,
@@ -16,7 +16,7 @@ pub struct Faults {
 
 pub type Visit<'a> = &'a mut dyn FnMut(&str, &mut dyn BufRead) -> Result<(), Unread>;
 
-impl Faults {
+impl FileErrors {
     /// Visits each result file with its path. One that fails is noted here, and doesn't stop the others.
     pub fn visit(&mut self, path: &str, mut file: impl BufRead + Seek, visit: Visit) {
         let outcome = match file.fill_buf().map(archive::is_zip) {

@@ -15,6 +15,6 @@ mod v3;
 mod xctest;
 
 pub use content::{Content, Unread, is_result_name, read, tell_apart};
-pub use files::{Faults, Visit};
+pub use files::{FileErrors, Visit};
 pub use objects::{MAX_DEPTH, Objects};
 pub use v3::record as v3_record;

@@ -4,7 +4,7 @@ use super::*;
 use crate::plan::CellRef;
 use crate::record::*;
 use crate::report::*;
-use crate::store::{Origin, Reader};
+use crate::store::{DatasetBuilder, Provenance};
 use crate::testing::{executorch, mutations, seeded};
 
 const FILES: [&str; 7] = [
@@ -216,8 +216,8 @@ proptest! {
             let written = serde_json::to_vec(&records).unwrap();
             prop_assert_eq!(read(&written[..]).unwrap(), records);
         }
-        let mut reader = Reader::default();
-        let is_read = reader.read(&file[..], &Origin::default()).is_ok();
+        let mut reader = DatasetBuilder::default();
+        let is_read = reader.read(&file[..], &Provenance::default()).is_ok();
         prop_assert!(is_read || reader.finish().series.is_empty());
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Document, Table};
 use crate::github::{Board, Tile};
-use crate::github::{Job, Run, State};
+use crate::github::{Job, Run, RunState};
 use crate::order::{self, Order};
 use crate::text;
 
@@ -18,7 +18,7 @@ fn tally(run: &Run, board: &Board) -> String {
         "cell",
         states
             .into_iter()
-            .map(|(state, n)| (state.map_or(jobless, State::label), n))
+            .map(|(state, n)| (state.map_or(jobless, RunState::label), n))
             .collect(),
     )
 }
@@ -28,12 +28,12 @@ pub fn board(run: &Run, board: &Board) -> Document {
     let mut tiles: Vec<&Tile> = board.tiles.iter().collect();
     tiles.order_by_key(|tile| {
         (
-            tile.state() != Some(State::Failed),
+            tile.state() != Some(RunState::Failed),
             std::cmp::Reverse(tile.state()),
         )
     });
     let log = |state, link: Option<&str>| {
-        link.filter(|_| state == Some(State::Failed))
+        link.filter(|_| state == Some(RunState::Failed))
             .unwrap_or_default()
             .to_owned()
     };
@@ -82,7 +82,7 @@ pub fn board(run: &Run, board: &Board) -> Document {
                 board
                     .others
                     .iter()
-                    .filter(|job| job.state() > State::Skipped)
+                    .filter(|job| job.state() > RunState::Skipped)
                     .map(job),
             ),
         ],

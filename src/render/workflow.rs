@@ -1,6 +1,6 @@
 //! Commands for the GitHub Actions runner.
 
-use crate::plan::{Level, Note};
+use crate::plan::{Note, Severity};
 
 /// The runner shows no more of one type in a step, and no longer ones.
 const MAX_ANNOTATIONS: usize = 10;
@@ -22,9 +22,9 @@ pub fn set_output(name: &str, value: &str) -> String {
 pub fn annotations(notes: &[Note]) -> String {
     let mut out = String::new();
     for (level, command) in [
-        (Level::Error, "error"),
-        (Level::Warning, "warning"),
-        (Level::Note, "notice"),
+        (Severity::Error, "error"),
+        (Severity::Warning, "warning"),
+        (Severity::Note, "notice"),
     ] {
         let mut messages: Vec<String> = notes
             .iter()

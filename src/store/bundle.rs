@@ -8,8 +8,8 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::dataset::{Dataset, Detail, Failure, Key, RunInfo};
-use super::ingest::{Reader, RunKey, Sample};
+use super::dataset::{Dataset, Detail, FailedRun, RunInfo, SeriesKey};
+use super::ingest::{DatasetBuilder, RunKey, Sample};
 use crate::error::{Error, Result};
 use crate::readers::Objects;
 
@@ -20,12 +20,12 @@ const VERSION: u64 = 1;
 struct Head {
     runs: Vec<RunInfo>,
     details: Vec<Detail>,
-    failures: Vec<Failure>,
+    failures: Vec<FailedRun>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Columns {
-    key: Key,
+    key: SeriesKey,
     /// Each run's place among the runs, less that of the one before.
     steps: Vec<usize>,
     values: Vec<f64>,
@@ -75,7 +75,11 @@ impl Dataset {
     }
 }
 
-pub fn read(reader: &mut Reader, first: &Value, mut objects: Objects<impl BufRead>) -> Result<()> {
+pub fn read(
+    reader: &mut DatasetBuilder,
+    first: &Value,
+    mut objects: Objects<impl BufRead>,
+) -> Result<()> {
     if first[MARK]
         .as_u64()
         .is_some_and(|version| version > VERSION)
@@ -111,7 +115,7 @@ pub fn read(reader: &mut Reader, first: &Value, mut objects: Objects<impl BufRea
     };
     let details: Vec<u32> = head.details.into_iter().map(detail).collect();
     for failure in head.failures {
-        reader.failures.push(Failure {
+        reader.failures.push(FailedRun {
             run: *runs.get(failure.run).ok_or_else(damaged)? as usize,
             ..failure
         });
@@ -119,7 +123,7 @@ pub fn read(reader: &mut Reader, first: &Value, mut objects: Objects<impl BufRea
     while objects.advance()? {
         let columns: Columns =
             serde_json::from_str(objects.text()).map_err(|_| objects.locate(damaged()))?;
-        let Key {
+        let SeriesKey {
             model,
             config,
             device,

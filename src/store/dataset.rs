@@ -16,12 +16,12 @@ pub struct Dataset {
     pub runs: Vec<RunInfo>,
     /// By key.
     pub series: Vec<Series>,
-    pub failures: Vec<Failure>,
+    pub failures: Vec<FailedRun>,
     pub notes: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Key {
+pub struct SeriesKey {
     pub model: String,
     pub config: String,
     /// A private phone's name ends in ` (private)`, which makes it another series than a public one's.
@@ -49,7 +49,7 @@ pub struct RunInfo {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Series {
-    pub key: Key,
+    pub key: SeriesKey,
     pub points: Vec<Point>,
 }
 
@@ -77,16 +77,16 @@ pub struct Detail {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Failure {
+pub struct FailedRun {
     pub run: usize,
-    pub key: Key,
+    pub key: SeriesKey,
     pub cell: String,
     /// No device ran, so the device's name is the catalog's and not one that results report.
     pub whole_job: bool,
     pub cause: String,
 }
 
-impl Key {
+impl SeriesKey {
     /// The device with its OS.
     pub fn place(&self) -> String {
         [&*self.device, &self.os]
@@ -120,7 +120,7 @@ impl Series {
 }
 
 impl Dataset {
-    pub fn find(&self, key: &Key) -> Option<&Series> {
+    pub fn find(&self, key: &SeriesKey) -> Option<&Series> {
         self.series
             .binary_search_by(|series| series.key.cmp(key))
             .ok()
@@ -128,7 +128,7 @@ impl Dataset {
     }
 
     /// The series of one model and config.
-    pub fn siblings(&self, key: &Key) -> &[Series] {
+    pub fn siblings(&self, key: &SeriesKey) -> &[Series] {
         let place = |series: &Series| {
             (&series.key.model, &series.key.config).cmp(&(&key.model, &key.config))
         };
@@ -137,7 +137,7 @@ impl Dataset {
     }
 
     /// The series that a failure belongs to: all of its cell, whatever OS or metric it names.
-    pub fn struck_by(&self, failure: &Failure, catalog: &Catalog) -> Vec<&Series> {
+    pub fn struck_by(&self, failure: &FailedRun, catalog: &Catalog) -> Vec<&Series> {
         let (siblings, device) = (self.siblings(&failure.key), &failure.key.device);
         let variants: Vec<_> = catalog
             .variants
@@ -181,13 +181,13 @@ impl Dataset {
     }
 
     /// The same data, less the runs and series that are not wanted.
-    pub fn only(&self, run: &dyn Fn(&RunInfo) -> bool, key: &dyn Fn(&Key) -> bool) -> Self {
+    pub fn only(&self, run: &dyn Fn(&RunInfo) -> bool, key: &dyn Fn(&SeriesKey) -> bool) -> Self {
         let mut kept = self.clone();
         kept.retain(run, key);
         kept
     }
 
-    pub fn retain(&mut self, run: &dyn Fn(&RunInfo) -> bool, key: &dyn Fn(&Key) -> bool) {
+    pub fn retain(&mut self, run: &dyn Fn(&RunInfo) -> bool, key: &dyn Fn(&SeriesKey) -> bool) {
         let mut runs = Vec::new();
         let keep = |info: RunInfo| {
             run(&info).then(|| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh64::xxh64;
 
-use super::dataset::{Dataset, Detail, Failure, Key, Point, RunInfo, Series};
+use super::dataset::{Dataset, Detail, FailedRun, Point, RunInfo, Series, SeriesKey};
 use super::lean::{Lean, usual_types};
 use super::{bundle, stream};
 use crate::catalog::{Better, Catalog};
@@ -22,13 +22,13 @@ pub(super) const LARGEST: f64 = 1e150;
 
 /// What is known of a file besides its content.
 #[derive(Default)]
-pub struct Origin {
+pub struct Provenance {
     pub name: String,
     pub cell: Option<CellRef>,
     pub stamp: Option<Stamp>,
 }
 
-impl Origin {
+impl Provenance {
     /// A file whose folders may be named after the artifact that it came from.
     pub fn of_path(catalog: &Catalog, path: &str) -> Self {
         Self {
@@ -99,22 +99,22 @@ impl<T> Table<T> {
 
 /// Gathers files. One that turns out broken leaves nothing behind.
 #[derive(Clone, Default)]
-pub struct Reader {
-    pub(super) keys: Table<Key>,
+pub struct DatasetBuilder {
+    pub(super) keys: Table<SeriesKey>,
     pub(super) runs: Table<RunInfo>,
     pub(super) details: Table<Detail>,
     pub(super) samples: Vec<Sample>,
-    pub(super) failures: Vec<Failure>,
+    pub(super) failures: Vec<FailedRun>,
     valueless: usize,
 }
 
-impl Reader {
+impl DatasetBuilder {
     #[allow(dead_code, reason = "only the page uses it")]
     pub fn is_empty(&self) -> bool {
         self.samples.is_empty() && self.failures.is_empty()
     }
 
-    pub fn read(&mut self, source: impl BufRead, origin: &Origin) -> Result<(), Unread> {
+    pub fn read(&mut self, source: impl BufRead, origin: &Provenance) -> Result<(), Unread> {
         let before = (self.samples.len(), self.failures.len());
         let outcome = self.read_whole(source, origin);
         if outcome.is_err() {
@@ -124,7 +124,7 @@ impl Reader {
         outcome
     }
 
-    fn read_whole(&mut self, source: impl BufRead, origin: &Origin) -> Result<(), Unread> {
+    fn read_whole(&mut self, source: impl BufRead, origin: &Provenance) -> Result<(), Unread> {
         let content = match Content::open(source)? {
             Content::Json(objects) => match objects.value()? {
                 first if bundle::fits(&first) => return Ok(bundle::read(self, &first, objects)?),
@@ -145,7 +145,7 @@ impl Reader {
             .try_for_each(|record| self.add_record(record, origin))?)
     }
 
-    pub fn add_record(&mut self, mut record: Record, origin: &Origin) -> Result<()> {
+    pub fn add_record(&mut self, mut record: Record, origin: &Provenance) -> Result<()> {
         if let Some(cell) = &origin.cell {
             record = record.of_cell(cell);
         }
@@ -175,7 +175,7 @@ impl Reader {
         .map(|name| &**name);
         let key = || {
             let [model, config, device, os, metric] = names.map(String::from);
-            Key {
+            SeriesKey {
                 model,
                 config,
                 device,
@@ -219,7 +219,7 @@ impl Reader {
             let whole_job = [FailureKind::Job, FailureKind::Export]
                 .iter()
                 .any(|kind| kind.name() == record.failure_type);
-            return self.failures.push(Failure {
+            return self.failures.push(FailedRun {
                 run: run as usize,
                 key: key(),
                 cell: record.cell_id.to_string(),

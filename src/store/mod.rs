@@ -7,7 +7,7 @@ mod ingest;
 mod lean;
 mod stream;
 
-pub use dataset::{Dataset, Failure, Key, Point, RunInfo, Series};
+pub use dataset::{Dataset, FailedRun, Point, RunInfo, Series, SeriesKey};
 pub use folder::files;
-pub use ingest::{Origin, Reader};
+pub use ingest::{DatasetBuilder, Provenance};
 pub use stream::FULL_WINDOW;

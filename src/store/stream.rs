@@ -3,7 +3,7 @@
 use std::io::BufRead;
 
 use super::lean::Lean;
-use super::{Origin, Reader};
+use super::{DatasetBuilder, Provenance};
 use crate::error::Result;
 use crate::parallel;
 use crate::readers::{Objects, v3_record};
@@ -14,9 +14,9 @@ pub const FULL_WINDOW: usize = 256 << 10;
 
 /// `objects` stands at the first record.
 pub fn read(
-    reader: &mut Reader,
+    reader: &mut DatasetBuilder,
     mut objects: Objects<impl BufRead>,
-    origin: &Origin,
+    origin: &Provenance,
 ) -> Result<()> {
     let mut size = FIRST_WINDOW;
     loop {
@@ -42,13 +42,13 @@ fn leading<'a>(lean: &mut Lean<'a>, text: &'a str) -> Option<usize> {
     lean.fill(text).ok().filter(|_| !lean.metric.is_empty())
 }
 
-fn add_leading(reader: &mut Reader, text: &str, origin: &Origin) -> Option<usize> {
+fn add_leading(reader: &mut DatasetBuilder, text: &str, origin: &Provenance) -> Option<usize> {
     let mut lean = Lean::default();
     leading(&mut lean, text).inspect(|_| reader.add(&lean, &origin.name))
 }
 
 /// Adds records up to the first thing that is unusual or cut off, and gives the length of the text that held them.
-fn add_window(reader: &mut Reader, text: &str, origin: &Origin) -> usize {
+fn add_window(reader: &mut DatasetBuilder, text: &str, origin: &Provenance) -> usize {
     let ahead = if cfg!(target_arch = "wasm32") {
         Vec::new()
     } else {

@@ -6,12 +6,12 @@ use super::changes::change_points;
 use super::decide::{Pending, decide};
 use super::estimate::{Basis, RECENT_RUNS, Scale, estimate, without_worst};
 use super::rules::Restarts;
-use super::{Rules, stats};
+use super::{MetricRules, stats};
 use crate::catalog::Better;
 use crate::order::{Order, tally, unique};
 use crate::plan::Side;
-use crate::store::Failure;
-use crate::store::{Dataset, Key, RunInfo, Series};
+use crate::store::FailedRun;
+use crate::store::{Dataset, RunInfo, Series, SeriesKey};
 use crate::text::{count, short};
 
 /// Against history alone, a series that has been absent from this many runs is retired, and no longer missing.
@@ -50,7 +50,7 @@ fn as_map<S: serde::Serializer>(
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Judged {
     #[serde(flatten)]
-    pub key: Key,
+    pub key: SeriesKey,
     pub verdict: Verdict,
     /// Head ÷ base − 1.
     pub change: Option<f64>,
@@ -79,7 +79,7 @@ struct Sides<'a> {
     history: &'a Dataset,
     /// For each of the history's runs, whether it is an earlier one, and neither the base's nor the head's.
     is_earlier: Vec<bool>,
-    rules: Rules<'a>,
+    rules: MetricRules<'a>,
     restarts: Restarts<'a>,
 }
 
@@ -109,7 +109,7 @@ pub fn compare(
     base: Option<&Dataset>,
     head: &Dataset,
     history: &Dataset,
-    rules: Rules,
+    rules: MetricRules,
 ) -> Comparison {
     let datasets: Vec<&Dataset> = base.into_iter().chain([head, history]).collect();
     let mut notes: Vec<String> = datasets
@@ -137,7 +137,7 @@ pub fn compare(
         restarts,
     };
 
-    let mut expected: Vec<&Key> = head.series.iter().map(|series| &series.key).collect();
+    let mut expected: Vec<&SeriesKey> = head.series.iter().map(|series| &series.key).collect();
     expected.extend(base.map_or_else(
         || sides.recent(),
         |base| base.series.iter().map(|series| &series.key).collect(),
@@ -163,7 +163,7 @@ pub fn compare(
 
 impl Sides<'_> {
     /// The history's series that still report.
-    fn recent(&self) -> Vec<&Key> {
+    fn recent(&self) -> Vec<&SeriesKey> {
         let earlier = (0..self.is_earlier.len())
             .rev()
             .filter(|&run| self.is_earlier[run]);
@@ -183,7 +183,7 @@ impl Sides<'_> {
             .collect()
     }
 
-    fn weigh(&self, key: &Key) -> Option<(Judged, Option<Pending>)> {
+    fn weigh(&self, key: &SeriesKey) -> Option<(Judged, Option<Pending>)> {
         let (of_base, of_head, of_history) = (
             self.base.and_then(|base| base.find(key)),
             self.head.find(key),
@@ -299,7 +299,7 @@ impl Sides<'_> {
 
     /// The series are still in the order of their keys.
     fn add_failures(&self, series: &mut Vec<Judged>) {
-        let struck = |series: &[Judged], dataset: &Dataset, failure: &Failure| -> Vec<usize> {
+        let struck = |series: &[Judged], dataset: &Dataset, failure: &FailedRun| -> Vec<usize> {
             let place = |own: &&Series| {
                 series
                     .binary_search_by(|judged| judged.key.cmp(&own.key))
@@ -340,7 +340,7 @@ impl Sides<'_> {
         }
         alone.order_by(|a, b| a.key.cmp(&b.key));
         for same in alone.chunk_by(|a, b| a.key == b.key) {
-            let Failure {
+            let FailedRun {
                 key, cause, cell, ..
             } = same[same.len() - 1];
             series.push(Judged {
@@ -353,8 +353,8 @@ impl Sides<'_> {
 }
 
 /// Says so where the other side has the same metric on another OS version, or on the other kind of pool.
-fn elsewhere(other: &Dataset, key: &Key, side: &str) -> String {
-    let phone = |key: &Key| key.device.trim_end_matches(" (private)").to_owned();
+fn elsewhere(other: &Dataset, key: &SeriesKey, side: &str) -> String {
+    let phone = |key: &SeriesKey| key.device.trim_end_matches(" (private)").to_owned();
     let near = other
         .siblings(key)
         .iter()
@@ -388,7 +388,7 @@ impl Judged {
             .join(". ")
     }
 
-    fn blank(key: &Key, verdict: Verdict) -> Self {
+    fn blank(key: &SeriesKey, verdict: Verdict) -> Self {
         Self {
             key: key.clone(),
             verdict,

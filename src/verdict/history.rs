@@ -6,11 +6,11 @@ use super::changes::change_points;
 use super::estimate::{Scale, smallest_step};
 use super::rules::Restarts;
 use super::stats::{median, squares};
-use super::{Rules, Verdict};
+use super::{MetricRules, Verdict};
 use crate::catalog::{Args, Better};
 use crate::order::{Order, grouped, unique};
 use crate::plan::Plan;
-use crate::store::{Dataset, Key, Point, Series};
+use crate::store::{Dataset, Point, Series, SeriesKey};
 use crate::{parallel, text};
 
 /// The runs a side that a smallest change is given for, unless the caller says.
@@ -36,7 +36,7 @@ pub struct History {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Trend {
     #[serde(flatten)]
-    pub key: Key,
+    pub key: SeriesKey,
     pub unit: String,
     pub better: Better,
     pub runs: usize,
@@ -95,7 +95,7 @@ pub struct DeviceNoise {
     pub smallest_change: f64,
 }
 
-pub fn history(dataset: &Dataset, rules: Rules, runs_a_side: usize) -> History {
+pub fn history(dataset: &Dataset, rules: MetricRules, runs_a_side: usize) -> History {
     let mut notes = dataset.notes.clone();
     let restarts = rules.restarts(&[dataset], &mut notes);
     let reach = smallest_step(1.0, runs_a_side, 0.0);
@@ -140,7 +140,7 @@ pub fn history(dataset: &Dataset, rules: Rules, runs_a_side: usize) -> History {
 fn trend(
     dataset: &Dataset,
     series: &Series,
-    rules: Rules,
+    rules: MetricRules,
     restarts: &Restarts,
     (reach, runs): (f64, usize),
 ) -> Trend {
@@ -294,8 +294,8 @@ fn silence(dataset: &Dataset, points: &[Point]) -> Option<Silence> {
 }
 
 /// The smallest change that an A/B plan could show, by the history of its cells: on a typical series, and the noisiest.
-pub fn smallest_change_in(plan: &Plan, dataset: &Dataset, rules: Rules) -> Option<String> {
-    let is_planned = |key: &Key| {
+pub fn smallest_change_in(plan: &Plan, dataset: &Dataset, rules: MetricRules) -> Option<String> {
+    let is_planned = |key: &SeriesKey| {
         plan.cells
             .iter()
             .filter(|cell| cell.model == key.model && cell.config == key.config)

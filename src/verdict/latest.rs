@@ -3,7 +3,7 @@
 use super::decide::standing_out;
 use super::estimate::{BAND_RUNS, RECENT_RUNS, Scale, band};
 use super::stats::t_test;
-use super::{History, Rules, Trend, Verdict};
+use super::{History, MetricRules, Trend, Verdict};
 use crate::store::{Dataset, Series};
 
 /// For each series, the verdict and change of its last run against its level, where that run stands out.
@@ -11,7 +11,7 @@ use crate::store::{Dataset, Series};
 pub fn latest(
     dataset: &Dataset,
     history: &History,
-    rules: Rules,
+    rules: MetricRules,
 ) -> Vec<Option<(Verdict, Option<f64>)>> {
     let weigh = |(series, trend): (&Series, &Trend)| {
         let level = &trend.levels.last()?.points;

@@ -14,4 +14,4 @@ mod tests;
 pub use compare::{Comparison, Judged, Verdict, choose_runs, compare};
 pub use history::{DEFAULT_RUNS, History, Trend, history, smallest_change_in};
 pub use latest::{latest, levels_differ};
-pub use rules::Rules;
+pub use rules::MetricRules;

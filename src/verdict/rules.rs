@@ -3,22 +3,22 @@
 use crate::catalog::{Baseline, Better, Catalog, covers};
 use crate::order::Order;
 use crate::record::direction;
-use crate::store::{Dataset, Key, RunInfo, Series};
+use crate::store::{Dataset, RunInfo, Series, SeriesKey};
 use crate::text::glob;
 
 const DEFAULT_TOLERANCE: f64 = 0.1;
 
 #[derive(Clone, Copy)]
-pub struct Rules<'a> {
+pub struct MetricRules<'a> {
     pub catalog: &'a Catalog,
     /// Outranks the catalog's.
     pub tolerance: Option<f64>,
 }
 
-impl<'a> Rules<'a> {
+impl<'a> MetricRules<'a> {
     fn stated<T>(
         &self,
-        key: &Key,
+        key: &SeriesKey,
         part: fn(&crate::catalog::MetricRule) -> Option<T>,
     ) -> Option<T> {
         self.catalog
@@ -37,7 +37,7 @@ impl<'a> Rules<'a> {
             .unwrap_or_else(guess)
     }
 
-    pub fn tolerance(&self, key: &Key) -> f64 {
+    pub fn tolerance(&self, key: &SeriesKey) -> f64 {
         self.tolerance
             .or_else(|| self.stated(key, |rule| rule.tolerance))
             .unwrap_or(DEFAULT_TOLERANCE)
@@ -45,7 +45,7 @@ impl<'a> Rules<'a> {
 
     /// Five steady runs can still all sit half a percent off: a warmer room, another memory layout. Whoever sets
     /// a tighter tolerance knows their machine to be steadier.
-    pub fn floor(&self, key: &Key) -> f64 {
+    pub fn floor(&self, key: &SeriesKey) -> f64 {
         self.tolerance(key).min(DEFAULT_TOLERANCE) / 20.0
     }
 
@@ -69,7 +69,7 @@ pub struct Restarts<'a>(&'a Catalog, Vec<(&'a Baseline, &'a RunInfo)>);
 
 impl<'a> Restarts<'a> {
     /// Oldest first.
-    pub fn of(&self, key: &Key) -> Vec<(&'a Baseline, &'a RunInfo)> {
+    pub fn of(&self, key: &SeriesKey) -> Vec<(&'a Baseline, &'a RunInfo)> {
         let on_device = |pattern: &str| {
             let variants = self
                 .0

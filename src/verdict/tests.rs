@@ -69,10 +69,13 @@ fn with(mut records: Vec<Value>, path: &[&str], value: Value) -> Vec<Value> {
 }
 
 fn dataset(records: &[Value]) -> Dataset {
-    let mut reader = Reader::default();
+    let mut reader = DatasetBuilder::default();
     if !records.is_empty() {
         reader
-            .read(json!(records).to_string().as_bytes(), &Origin::default())
+            .read(
+                json!(records).to_string().as_bytes(),
+                &Provenance::default(),
+            )
             .unwrap();
     }
     reader.finish()
@@ -85,7 +88,7 @@ fn judge(rules: &str, [history, base, head]: [&[Value]; 3]) -> Vec<Judged> {
         base.as_ref(),
         &dataset(head),
         &dataset(history),
-        Rules {
+        MetricRules {
             catalog: &catalog,
             tolerance: None,
         },
@@ -101,7 +104,7 @@ fn trend(rules: &str, records: &[Value]) -> Trend {
     let catalog = Catalog::parse(&format!("{SMALL}{rules}")).unwrap();
     history(
         &dataset(records),
-        Rules {
+        MetricRules {
             catalog: &catalog,
             tolerance: None,
         },
@@ -379,11 +382,11 @@ fn streaming_reads_the_same_at_any_buffer_size_and_keeps_count_of_lines() {
     let pretty = format!("{:#}", json!(all));
     for size in (5..2000).step_by(37) {
         let read = |text: &str| {
-            let mut reader = Reader::default();
+            let mut reader = DatasetBuilder::default();
             reader
                 .read(
                     std::io::BufReader::with_capacity(size, text.as_bytes()),
-                    &Origin::default(),
+                    &Provenance::default(),
                 )
                 .map(|()| reader.finish())
         };
@@ -419,11 +422,13 @@ fn reading_ahead_changes_nothing_however_the_lines_fall() {
             .iter()
             .map(|record| format!("{start}{}\n", &record.to_string()[1..]))
             .collect();
-        let mut reader = Reader::default();
-        reader.read(lines.as_bytes(), &Origin::default()).unwrap();
+        let mut reader = DatasetBuilder::default();
+        reader
+            .read(lines.as_bytes(), &Provenance::default())
+            .unwrap();
         assert_eq!(reader.finish().series[0].values(), values);
-        let broken = Reader::default()
-            .read(format!("{lines}oops").as_bytes(), &Origin::default())
+        let broken = DatasetBuilder::default()
+            .read(format!("{lines}oops").as_bytes(), &Provenance::default())
             .unwrap_err();
         assert!(
             crate::Error::from(broken)
@@ -441,9 +446,9 @@ fn a_streamed_record_may_hold_anything_else_up_to_the_limit_of_depth() {
         let record = format!(
             r#"{{{other},"repo":null,"metric":{{"y":{deep},"name":"t","benchmark_values":[1,-4]}}}}"#
         );
-        let mut reader = Reader::default();
+        let mut reader = DatasetBuilder::default();
         reader
-            .read(record.repeat(2).as_bytes(), &Origin::default())
+            .read(record.repeat(2).as_bytes(), &Provenance::default())
             .map(|()| reader.finish())
     };
     let series = &read(64).unwrap().series[0];

@@ -8,7 +8,7 @@ use crate::catalog::Catalog;
 use crate::text::{items, plain, settings};
 use crate::web::catalog_picker;
 use crate::web::parts::{checkbox, field, folded, group, input, live, nothing, switch, text};
-use crate::web::state::State;
+use crate::web::state::Shared;
 
 const PICKERS: [Picker; 3] = [
     Picker {
@@ -51,7 +51,7 @@ const PICKERS: [Picker; 3] = [
     },
 ];
 
-pub fn form(state: State, typing: Typing) -> AnyView {
+pub fn form(state: Shared, typing: Typing) -> AnyView {
     let flag = |key: &'static str, label: &str| {
         let value = state.value(key);
         let is_on = Signal::derive(move || !matches!(value.get().as_str(), "" | "false" | "0"));
@@ -127,7 +127,7 @@ pub fn form(state: State, typing: Typing) -> AnyView {
 
 /// One button for each of a few names, which puts it in a list of the request or takes it out.
 fn toggles(
-    state: State,
+    state: Shared,
     key: &'static str,
     label: &'static str,
     names: fn(&Catalog) -> Vec<String>,
@@ -158,7 +158,7 @@ fn toggles(
     })
 }
 
-fn param(state: State, key: &str, default: String) -> AnyView {
+fn param(state: Shared, key: &str, default: String) -> AnyView {
     let (all, prefix) = (state.value("set"), format!("{key}="));
     let own = prefix.clone();
     let value = Signal::derive(move || {

@@ -12,15 +12,15 @@ use super::parts::{
     Views, announced, button, checkbox, copy_button, empty, group, heading, live, nothing, problem,
     text,
 };
-use super::state::{State, spawn};
+use super::state::{Shared, spawn};
 use super::{catalog_picker, exports, grid, run};
 use crate::dashboard::grid::Grid;
 use crate::error::{Error, Result};
 use crate::github::Transport;
 use crate::order::Order;
-use crate::plan::{Level, MAX_JOBS, Note, Plan, Request};
+use crate::plan::{MAX_JOBS, Note, Plan, Request, Severity};
 use crate::text::{items, shell_word};
-use crate::verdict::{Rules, smallest_change_in};
+use crate::verdict::{MetricRules, smallest_change_in};
 pub use send::Sender;
 
 /// A name that is still being typed, and the list that it is for.
@@ -29,7 +29,7 @@ type Planned = Memo<Result<Arc<Plan>>>;
 /// The plan that is shown, if it is of the catalog that was asked for.
 type Settled = RwSignal<Option<Arc<Plan>>>;
 
-pub fn view(state: State, sender: Sender) -> AnyView {
+pub fn view(state: Shared, sender: Sender) -> AnyView {
     let typing: Typing = RwSignal::default();
     let request = Memo::new(move |_| {
         let (mut link, (key, name)) = (state.link.get(), typing.get());
@@ -69,7 +69,7 @@ pub fn view(state: State, sender: Sender) -> AnyView {
 }
 
 /// What takes as long as planning waits until the matrix is on the screen, and is done once for a burst of changes.
-fn once_drawn(state: State, plan: Planned) -> Settled {
+fn once_drawn(state: Shared, plan: Planned) -> Settled {
     const A_FRAME: f64 = 0.02;
     let settled = Settled::default();
     Effect::new(move || {
@@ -87,7 +87,7 @@ fn once_drawn(state: State, plan: Planned) -> Settled {
     settled
 }
 
-fn start(state: State) -> AnyView {
+fn start(state: Shared) -> AnyView {
     let catalog = state.catalog.get();
     let suite = |name: &String| {
         let name = name.clone();
@@ -108,9 +108,9 @@ fn start(state: State) -> AnyView {
     )
 }
 
-fn matrix(state: State, request: Memo<Result<Request>>, plan: Planned) -> Views {
+fn matrix(state: Shared, request: Memo<Result<Request>>, plan: Planned) -> Views {
     let (all, rows) = (RwSignal::new(false), RwSignal::new(MAX_JOBS + 64));
-    let drawn = move |draw: fn(State, &Plan) -> AnyView| {
+    let drawn = move |draw: fn(Shared, &Plan) -> AnyView| {
         live(move || {
             plan.get()
                 .map_or_else(|_| nothing(), |plan| draw(state, &plan))
@@ -164,12 +164,12 @@ fn matrix(state: State, request: Memo<Result<Request>>, plan: Planned) -> Views 
     ]
 }
 
-fn notes(state: State, plan: &Plan) -> AnyView {
+fn notes(state: Shared, plan: &Plan) -> AnyView {
     const MAX_NOTES: usize = 12;
     let note = |note: &Note| match note.level {
-        Level::Error => problem(&Error::new(&note.message, &note.next)),
-        Level::Warning => text("note warn", note.one_line()),
-        Level::Note => text("note", note.one_line()),
+        Severity::Error => problem(&Error::new(&note.message, &note.next)),
+        Severity::Warning => text("note warn", note.one_line()),
+        Severity::Note => text("note", note.one_line()),
     };
     let mut sorted: Vec<_> = plan.notes.iter().collect();
     sorted.order_by_key(|note| std::cmp::Reverse(note.level as u8));
@@ -186,7 +186,7 @@ fn notes(state: State, plan: &Plan) -> AnyView {
             smallest_change_in(
                 plan,
                 &results,
-                Rules {
+                MetricRules {
                     catalog: &catalog,
                     tolerance: None,
                 },
@@ -205,7 +205,7 @@ fn notes(state: State, plan: &Plan) -> AnyView {
 }
 
 /// The command that starts this request once a branch is named, and until then the one that plans it.
-fn command(state: State, request: &Request) -> String {
+fn command(state: Shared, request: &Request) -> String {
     let flag = |key: &str| {
         Some(state.peek(key))
             .filter(|value| !value.is_empty())

@@ -8,7 +8,7 @@ use crate::catalog::Catalog;
 use crate::order::{Order, unique};
 use crate::text::items;
 use crate::web::parts::{Views, group, live, text};
-use crate::web::state::State;
+use crate::web::state::Shared;
 
 const MAX_OPTIONS: usize = 100;
 
@@ -24,7 +24,7 @@ pub struct Picker {
 }
 
 pub fn picker(
-    state: State,
+    state: Shared,
     typing: Typing,
     Picker {
         key,

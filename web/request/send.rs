@@ -20,7 +20,7 @@ use crate::web::parts::{
     text,
 };
 use crate::web::run::connection;
-use crate::web::state::{State, spawn};
+use crate::web::state::{Shared, spawn};
 
 #[derive(Clone, Default)]
 enum Step {
@@ -34,14 +34,14 @@ enum Step {
 
 #[derive(Clone, Copy)]
 pub struct Sender {
-    state: State,
+    state: Shared,
     browser: Browser,
     step: RwSignal<Step>,
     warnings: RwSignal<Vec<String>>,
 }
 
 impl Sender {
-    pub fn new(state: State) -> Self {
+    pub fn new(state: Shared) -> Self {
         let sender = Self {
             state,
             browser: state.browser(),
@@ -191,7 +191,7 @@ impl Sender {
     }
 }
 
-pub fn panel(state: State, sender: Sender, plan: Settled) -> AnyView {
+pub fn panel(state: Shared, sender: Sender, plan: Settled) -> AnyView {
     let (workflow, branch) = (state.value("workflow"), state.value("branch"));
     let dispatches = Memo::new(move |_| {
         let plan = plan.get().filter(|plan| plan.refusal().is_none())?;

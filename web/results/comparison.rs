@@ -12,9 +12,9 @@ use crate::web::parts::{
     announced, button, cell, csv_button, empty, group, head_cell, heading, nothing, scrolling,
     select, text,
 };
-use crate::web::state::State;
+use crate::web::state::Shared;
 
-pub fn view(state: State, all: &Dataset, filter: &Link, rows: RwSignal<usize>) -> AnyView {
+pub fn view(state: Shared, all: &Dataset, filter: &Link, rows: RwSignal<usize>) -> AnyView {
     let commits = chosen_commits(all, filter).unwrap_or_default();
     let choice = |key, label, commit: &str| {
         select(

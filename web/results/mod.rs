@@ -15,13 +15,13 @@ use super::parts::{
     Views, announced, button, csv_button, empty, field, group, heading, live, nothing, select,
     switch, table, text,
 };
-use super::state::State;
+use super::state::Shared;
 use crate::dashboard::link::Link;
 use crate::dashboard::results::{Analysis, facets, series_id};
 use crate::order::{Order, unique};
 use crate::plan::Request;
 use crate::render::{self, Table};
-use crate::store::{Dataset, Key};
+use crate::store::{Dataset, SeriesKey};
 pub use sources::Sources;
 
 const TABS: [(&str, &str); 4] = [
@@ -39,7 +39,7 @@ const FACETS: [(&str, &str); 4] = [
 /// Rows or tables that are drawn before more are asked for.
 const FIRST: usize = 30;
 
-pub fn view(state: State, sources: Sources) -> AnyView {
+pub fn view(state: Shared, sources: Sources) -> AnyView {
     let body = move || match state.results.get() {
         None => nothing(),
         Some(results) => untrack(|| dashboard(state, results)),
@@ -47,7 +47,7 @@ pub fn view(state: State, sources: Sources) -> AnyView {
     sources.drop_zone(vec![sources.panel(), live(body)])
 }
 
-fn dashboard(state: State, all: Arc<Dataset>) -> AnyView {
+fn dashboard(state: Shared, all: Arc<Dataset>) -> AnyView {
     let [branch, from, to, tab, series] =
         ["on", "from", "to", "tab", "series"].map(|key| state.value(key));
     let (analysed, filtered) = (all.clone(), all.clone());
@@ -130,7 +130,7 @@ fn dashboard(state: State, all: Arc<Dataset>) -> AnyView {
     )
 }
 
-fn filters(state: State, all: &Dataset, filter: &Link, branch: &str) -> Views {
+fn filters(state: Shared, all: &Dataset, filter: &Link, branch: &str) -> Views {
     let options = |first: &str, names: Vec<&str>| {
         [(String::new(), first.into())]
             .into_iter()
@@ -166,7 +166,7 @@ fn filters(state: State, all: &Dataset, filter: &Link, branch: &str) -> Views {
 }
 
 fn overview(
-    state: State,
+    state: Shared,
     analysis: Arc<Analysis>,
     filter: Link,
     rows: RwSignal<usize>,
@@ -229,7 +229,7 @@ fn overview(
 }
 
 fn tables(
-    state: State,
+    state: Shared,
     name: &'static str,
     title: &str,
     all: Vec<Table>,
@@ -271,7 +271,7 @@ fn tables(
 }
 
 /// The page opens the request. A widget leaves that to its host, through the event.
-fn run_again(state: State, keys: &[&Key]) {
+fn run_again(state: Shared, keys: &[&SeriesKey]) {
     let request =
         crate::github::request_for(&state.catalog.get_untracked(), keys, &Request::default());
     let attributes: crate::catalog::Args = request

@@ -17,13 +17,13 @@ use crate::verdict::Trend;
 use crate::web::parts::{
     Views, announced, button, csv_button, empty, group, heading, link, live, table, text,
 };
-use crate::web::state::State;
+use crate::web::state::Shared;
 
 /// The plot's left and right, and its bottom and top, in a view box of 720 by 300.
 const X: [f64; 2] = [64.0, 706.0];
 const Y: [f64; 2] = [250.0, 34.0];
 
-pub fn view(state: State, analysis: Arc<Analysis>, id: &str) -> AnyView {
+pub fn view(state: Shared, analysis: Arc<Analysis>, id: &str) -> AnyView {
     let back = button("", "← All series", move || state.set("series", ""));
     let Some(index) = analysis
         .dataset
@@ -120,7 +120,7 @@ fn when(run: &RunInfo) -> String {
     .into()
 }
 
-fn chart(state: State, analysis: &Analysis, index: usize, chosen: RwSignal<usize>) -> AnyView {
+fn chart(state: Shared, analysis: &Analysis, index: usize, chosen: RwSignal<usize>) -> AnyView {
     let (dataset, trend) = (&analysis.dataset, &analysis.history.series[index]);
     let (series, catalog) = (&dataset.series[index], state.catalog.get_untracked());
     let is_own = |failure: &&_| {
@@ -253,7 +253,7 @@ fn chart(state: State, analysis: &Analysis, index: usize, chosen: RwSignal<usize
     view! { <svg class="chart" viewBox="0 0 720 300" role="img" aria-label=name tabindex="0" on:keydown=on_key>{parts}</svg> }.into_any()
 }
 
-fn readout(state: State, analysis: &Analysis, index: usize, position: usize) -> AnyView {
+fn readout(state: Shared, analysis: &Analysis, index: usize, position: usize) -> AnyView {
     let Some(point) = analysis.dataset.series[index].points.get(position) else {
         return text("", "");
     };
@@ -282,7 +282,7 @@ fn readout(state: State, analysis: &Analysis, index: usize, position: usize) -> 
 }
 
 /// As the chosen run recorded them, or else as the catalog has them today.
-fn args(state: State, analysis: &Analysis, index: usize, position: usize) -> AnyView {
+fn args(state: Shared, analysis: &Analysis, index: usize, position: usize) -> AnyView {
     let series = &analysis.dataset.series[index];
     let recorded = series
         .points

@@ -10,33 +10,33 @@ use crate::dashboard::sample;
 use crate::error::{Error, Result};
 use crate::github::{self, RunRef};
 use crate::readers::archive::MAX_BYTES;
-use crate::readers::{Faults, is_result_name};
-use crate::store::{Origin, Reader};
+use crate::readers::{FileErrors, is_result_name};
+use crate::store::{DatasetBuilder, Provenance};
 use crate::text::count;
 use crate::web::browser::Browser;
 use crate::web::parts::{
     Views, button, empty, entry, file_button, folded, group, live, loading, problem, text,
 };
 use crate::web::run::connection;
-use crate::web::state::{State, spawn};
+use crate::web::state::{Shared, spawn};
 
 const SAMPLE: &str = "sample";
 const MAX_FAULTS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Sources {
-    state: State,
+    state: Shared,
     browser: Browser,
     is_loading: RwSignal<bool>,
     faults: RwSignal<Vec<Error>>,
     /// All that was dropped so far, so that more can be added.
-    dropped: StoredValue<Reader>,
+    dropped: StoredValue<DatasetBuilder>,
     /// Notified to load the same source again.
     retry: RwSignal<()>,
 }
 
 impl Sources {
-    pub fn new(state: State) -> Self {
+    pub fn new(state: Shared) -> Self {
         let (is_loading, faults, dropped, retry) = Default::default();
         let sources = Self {
             state,
@@ -52,13 +52,14 @@ impl Sources {
             let (source, browser) = (source.get(), state.browser());
             sources.retry.track();
             sources.is_loading.set(!source.is_empty());
-            if source.is_empty() && sources.dropped.with_value(Reader::is_empty) {
+            if source.is_empty() && sources.dropped.with_value(DatasetBuilder::is_empty) {
                 state.results.set(None);
             } else if !source.is_empty() && is_ready.get() {
-                sources.dropped.set_value(Reader::default());
+                sources.dropped.set_value(DatasetBuilder::default());
                 state.progress.set(String::new());
                 spawn(async move {
-                    let (mut reader, mut faults) = (Reader::default(), Faults::default());
+                    let (mut reader, mut faults) =
+                        (DatasetBuilder::default(), FileErrors::default());
                     let outcome = sources
                         .fetch(browser, &source, &mut reader, &mut faults)
                         .await;
@@ -74,8 +75,8 @@ impl Sources {
         self,
         browser: Browser,
         source: &str,
-        reader: &mut Reader,
-        faults: &mut Faults,
+        reader: &mut DatasetBuilder,
+        faults: &mut FileErrors,
     ) -> Result<()> {
         let (state, catalog) = (self.state, self.state.catalog.get_untracked());
         if source == SAMPLE {
@@ -99,11 +100,11 @@ impl Sources {
 
     fn show(
         self,
-        reader: Reader,
-        Faults {
+        reader: DatasetBuilder,
+        FileErrors {
             skipped,
             mut broken,
-        }: Faults,
+        }: FileErrors,
     ) {
         let dataset = reader.finish();
         broken.extend(skipped);
@@ -119,7 +120,7 @@ impl Sources {
         spawn(async move {
             let (files, mut faults, catalog) = (
                 files.await,
-                Faults::default(),
+                FileErrors::default(),
                 self.state.catalog.get_untracked(),
             );
             // In a folder, such as a checkout of the store, only what may be a result counts.
@@ -229,10 +230,16 @@ impl Sources {
     }
 }
 
-fn read(reader: &mut Reader, catalog: &Catalog, path: &str, bytes: &[u8], faults: &mut Faults) {
+fn read(
+    reader: &mut DatasetBuilder,
+    catalog: &Catalog,
+    path: &str,
+    bytes: &[u8],
+    faults: &mut FileErrors,
+) {
     faults.visit(
         path,
         Cursor::new(bytes),
-        &mut |path, file: &mut dyn BufRead| reader.read(file, &Origin::of_path(catalog, path)),
+        &mut |path, file: &mut dyn BufRead| reader.read(file, &Provenance::of_path(catalog, path)),
     );
 }

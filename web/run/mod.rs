@@ -10,7 +10,7 @@ use super::parts::{
     Views, button, cell, checkbox, empty, entry, field, folded, group, head_cell, heading, input,
     live, loading, nothing, problem, scrolling, text,
 };
-use super::state::{State, spawn};
+use super::state::{Shared, spawn};
 use crate::error::Result;
 use crate::github::{Run, origin};
 use crate::order::Order;
@@ -20,7 +20,7 @@ const RECENT: usize = 15;
 /// A request starts a run for each platform, and each run is polled.
 const MAX_PANELS: usize = 4;
 
-pub fn view(state: State) -> AnyView {
+pub fn view(state: Shared) -> AnyView {
     let (runs, unplanned) = (state.value("run"), state.value("unplanned"));
     let main = move || match (catalog_picker::pending(state), runs.get()) {
         (Some(pending), _) => group("card", vec![pending]),
@@ -48,12 +48,12 @@ pub fn view(state: State) -> AnyView {
 }
 
 /// The link's request is not this run's, so its grid comes from its jobs' names.
-fn open(state: State, run: &str) {
+fn open(state: Shared, run: &str) {
     state.set("unplanned", "true");
     state.set("run", run);
 }
 
-pub fn panels(state: State, runs: &str, planned: bool) -> AnyView {
+pub fn panels(state: Shared, runs: &str, planned: bool) -> AnyView {
     untrack(|| {
         group(
             "stack",
@@ -66,7 +66,7 @@ pub fn panels(state: State, runs: &str, planned: bool) -> AnyView {
 }
 
 /// Repository, token and API URL, with `more` fields among them.
-pub fn connection(state: State, more: Views) -> AnyView {
+pub fn connection(state: Shared, more: Views) -> AnyView {
     let mut fields = vec![live(move || {
         let usual = state.catalog.get().repo.clone();
         untrack(|| {
@@ -125,7 +125,7 @@ pub fn connection(state: State, more: Views) -> AnyView {
     )
 }
 
-fn keep_token(state: State) -> AnyView {
+fn keep_token(state: Shared) -> AnyView {
     let is_kept = RwSignal::new(!state.host().kept(&state.api.get_untracked()).is_empty());
     Effect::new(move |earlier: Option<()>| {
         let token = if is_kept.get() {
@@ -146,7 +146,7 @@ fn keep_token(state: State) -> AnyView {
 }
 
 /// Nothing is asked of GitHub until the button is pressed, unless a repository was named.
-fn recent(state: State) -> AnyView {
+fn recent(state: Shared) -> AnyView {
     let (browser, runs) = (state.browser(), RwSignal::new(Some(Ok(None))));
     let load = move || {
         runs.set(None);
@@ -206,7 +206,7 @@ fn recent(state: State) -> AnyView {
     )
 }
 
-async fn list(state: State, browser: Browser) -> Result<Vec<Run>> {
+async fn list(state: Shared, browser: Browser) -> Result<Vec<Run>> {
     let client = state.client(browser, None)?;
     let files: Vec<String> = match state.peek("workflow") {
         none if none.is_empty() => state

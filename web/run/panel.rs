@@ -18,7 +18,7 @@ use crate::web::grid::grid;
 use crate::web::parts::{
     Views, announced, button, group, heading, link, live, loading, nothing, problem, table, text,
 };
-use crate::web::state::{State, spawn};
+use crate::web::state::{Shared, spawn};
 
 /// Seconds to wait for typing to pause before asking GitHub with a changed repository or token.
 const SETTLE: f64 = 0.4;
@@ -32,7 +32,7 @@ struct Seen {
 
 #[derive(Clone, Copy)]
 struct Panel {
-    state: State,
+    state: Shared,
     browser: Browser,
     run: StoredValue<String>,
     seen: RwSignal<Option<Arc<Seen>>>,
@@ -42,7 +42,7 @@ struct Panel {
     is_acting: RwSignal<bool>,
 }
 
-pub fn panel(state: State, run: String, planned: bool) -> AnyView {
+pub fn panel(state: Shared, run: String, planned: bool) -> AnyView {
     let (seen, error, attempt, is_acting) = Default::default();
     let panel = Panel {
         state,

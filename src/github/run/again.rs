@@ -3,13 +3,13 @@
 use crate::catalog::{Catalog, Variant};
 use crate::order::unique;
 use crate::plan::{MAX_JOBS, Plan, Request};
-use crate::store::{Dataset, Key};
+use crate::store::{Dataset, SeriesKey};
 use crate::text::{glob, shell_word};
 use crate::verdict::{Comparison, Verdict};
 
 /// A request for the cells behind these series. A name that the catalog lacks is passed on, for planning to explain.
-pub fn request_for(catalog: &Catalog, keys: &[&Key], settings: &Request) -> Request {
-    let device = |key: &Key| {
+pub fn request_for(catalog: &Catalog, keys: &[&SeriesKey], settings: &Request) -> Request {
+    let device = |key: &SeriesKey| {
         let reports_so = |variant: &&Variant| {
             variant
                 .reports_as

@@ -1,7 +1,7 @@
 //! A run's jobs laid over its cells.
 
 use crate::catalog::{Catalog, Workflow};
-use crate::github::{Job, State};
+use crate::github::{Job, RunState};
 use crate::order::{Order, grouped};
 use crate::plan::{JobName, Plan, Stage};
 use crate::report::{Evidence, Outcome};
@@ -169,15 +169,15 @@ impl Tile {
         };
         let export = of(Stage::Export);
         export
-            .filter(|own| matches!(own.1.state(), State::Failed | State::Cancelled))
+            .filter(|own| matches!(own.1.state(), RunState::Failed | RunState::Cancelled))
             .or(of(Stage::Benchmark))
             .or(export)
     }
 
     /// A cell whose export has passed is still waiting for its benchmark job.
-    pub fn state(&self) -> Option<State> {
+    pub fn state(&self) -> Option<RunState> {
         self.current().and_then(|(stage, job)| {
-            Some(job.state()).filter(|&s| (*stage, s) != (Stage::Export, State::Passed))
+            Some(job.state()).filter(|&s| (*stage, s) != (Stage::Export, RunState::Passed))
         })
     }
 
@@ -199,13 +199,13 @@ impl Tile {
     }
 
     /// What the jobs say about a cell, for when its results don't.
-    pub fn evidence(&self, run: State) -> Evidence {
+    pub fn evidence(&self, run: RunState) -> Evidence {
         let outcome = match self.current().map(|(stage, job)| (*stage, job.state())) {
-            Some((Stage::Export, State::Failed)) => Outcome::ExportFailed,
-            Some((Stage::Benchmark, State::Failed)) => Outcome::DeviceFailed,
-            Some((_, State::Cancelled)) => Outcome::Cancelled,
-            Some((Stage::Benchmark, State::Passed)) => Outcome::Missing,
-            _ if run == State::Cancelled => Outcome::Cancelled,
+            Some((Stage::Export, RunState::Failed)) => Outcome::ExportFailed,
+            Some((Stage::Benchmark, RunState::Failed)) => Outcome::DeviceFailed,
+            Some((_, RunState::Cancelled)) => Outcome::Cancelled,
+            Some((Stage::Benchmark, RunState::Passed)) => Outcome::Missing,
+            _ if run == RunState::Cancelled => Outcome::Cancelled,
             _ => Outcome::Missing,
         };
         Evidence {

@@ -8,9 +8,9 @@ use crate::error::{Error, Result};
 use crate::github::{Artifact, Client, Run, Transport};
 use crate::order::{Order, unique, unique_by};
 use crate::readers::archive::MAX_BYTES;
-use crate::readers::{Faults, Visit};
+use crate::readers::{FileErrors, Visit};
 use crate::record::Stamp;
-use crate::store::{Origin, Reader};
+use crate::store::{DatasetBuilder, Provenance};
 use crate::text;
 
 /// Where the catalog at hand doesn't know a run's workflow: the repository's, or else a bundled one that does.
@@ -80,7 +80,7 @@ pub async fn visit_results<T: Transport>(
     client: &Client<T>,
     catalog: &Catalog,
     run: &Run,
-    faults: &mut Faults,
+    faults: &mut FileErrors,
     visit: Visit<'_>,
 ) -> Result<()> {
     for artifact in result_artifacts(client, catalog, run).await? {
@@ -124,8 +124,8 @@ pub async fn read_run<T: Transport>(
     client: &Client<T>,
     at_hand: &Catalog,
     id: u64,
-    reader: &mut Reader,
-    faults: &mut Faults,
+    reader: &mut DatasetBuilder,
+    faults: &mut FileErrors,
 ) -> Result<Option<Catalog>> {
     let run = client.run(id).await?;
     let other = catalog_of_run(client, &run, at_hand).await;
@@ -141,9 +141,9 @@ pub async fn read_run<T: Transport>(
     let mut visit = |path: &str, file: &mut dyn BufRead| {
         reader.read(
             file,
-            &Origin {
+            &Provenance {
                 stamp: Some(stamp.clone()),
-                ..Origin::of_path(catalog, path)
+                ..Provenance::of_path(catalog, path)
             },
         )
     };

@@ -3,7 +3,7 @@
 use super::Board;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::github::{Allowance, Client, Failure, Job, Run, State, Transport};
+use crate::github::{Allowance, ApiFailure, Client, Job, Run, RunState, Transport};
 use crate::plan::Plan;
 
 /// Seconds between polls: short while things change, and growing while they don't.
@@ -23,7 +23,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub async fn take<T: Transport>(client: &Client<T>, id: u64) -> Result<Self, Failure> {
+    pub async fn take<T: Transport>(client: &Client<T>, id: u64) -> Result<Self, ApiFailure> {
         // The run comes first: once it is done, the jobs read after it are final.
         Ok(Self {
             run: client.run(id).await?,
@@ -40,8 +40,8 @@ impl Snapshot {
 
     /// A run can be green over a failed job that may continue on error.
     pub fn passed(&self) -> bool {
-        self.run.state() == State::Passed
-            && self.jobs.iter().all(|job| job.state() != State::Failed)
+        self.run.state() == RunState::Passed
+            && self.jobs.iter().all(|job| job.state() != RunState::Failed)
     }
 }
 
@@ -88,17 +88,20 @@ impl Follower {
         }
     }
 
-    pub(super) fn step(&mut self, polled: Result<Snapshot, Failure>) -> Result<Option<Snapshot>> {
+    pub(super) fn step(
+        &mut self,
+        polled: Result<Snapshot, ApiFailure>,
+    ) -> Result<Option<Snapshot>> {
         let snapshot = match polled {
             Ok(snapshot) => snapshot,
-            Err(Failure {
+            Err(ApiFailure {
                 status: 0 | 500.., ..
             }) if self.last.is_some() && self.misses < MAX_MISSES => {
                 self.misses += 1;
                 return Ok(None);
             }
             // A run that was just made can take a moment to be readable.
-            Err(Failure { status: 404, .. })
+            Err(ApiFailure { status: 404, .. })
                 if self.least_attempt > 0 && self.stale < MAX_STALE =>
             {
                 self.stale += 1;
@@ -167,7 +170,7 @@ pub async fn cancel<T: Transport>(client: &Client<T>, id: u64) -> Result<()> {
         })
 }
 
-fn unsure<T: Transport>(client: &Client<T>, id: u64, failure: Failure) -> Error {
+fn unsure<T: Transport>(client: &Client<T>, id: u64, failure: ApiFailure) -> Error {
     if !failure.outcome_unknown {
         return failure.error;
     }

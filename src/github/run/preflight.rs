@@ -4,7 +4,7 @@ use super::find;
 use super::inputs::{Dispatch, Form, by_workflow};
 use crate::catalog::{self, Catalog};
 use crate::error::{Error, Result};
-use crate::github::{Client, Failure, Run, Transport, WorkflowFile};
+use crate::github::{ApiFailure, Client, Run, Transport, WorkflowFile};
 use crate::plan::Plan;
 use crate::text;
 
@@ -47,10 +47,10 @@ impl Launch {
 }
 
 /// The answer, or None and a warning where the check couldn't be made.
-fn checked<R>(outcome: Result<R, Failure>, warnings: &mut Vec<String>) -> Result<Option<R>> {
+fn checked<R>(outcome: Result<R, ApiFailure>, warnings: &mut Vec<String>) -> Result<Option<R>> {
     match outcome {
         Err(
-            failure @ Failure {
+            failure @ ApiFailure {
                 status: 403 | 404 | 500..,
                 ..
             },
@@ -102,7 +102,7 @@ async fn commit_of<T: Transport>(
     warnings: &mut Vec<String>,
 ) -> Result<Option<String>> {
     let outcome = client.commit_of(name).await;
-    if let Err(Failure { status: 409, .. }) = outcome {
+    if let Err(ApiFailure { status: 409, .. }) = outcome {
         return Err(Error::new(
             format!("{} is empty", client.repo),
             "Push a branch with the workflow to it.",
@@ -113,7 +113,7 @@ async fn commit_of<T: Transport>(
         found => return Ok(found.flatten()),
     }
     // A repository that the token can't see has no branches either, and is the likelier cause.
-    if let Err(failure @ Failure { status: 404, .. }) = client.repository().await {
+    if let Err(failure @ ApiFailure { status: 404, .. }) = client.repository().await {
         return Err(failure.into());
     }
     let near = client

@@ -1,6 +1,6 @@
 use super::*;
 use crate::catalog::{Catalog, Workflow};
-use crate::github::{Allowance, Job, Run, State, WorkflowFile};
+use crate::github::{Allowance, Job, Run, RunState, WorkflowFile};
 use crate::testing::{SMALL, draft, executorch};
 
 fn job(name: &str, conclusion: &str) -> Job {
@@ -33,7 +33,7 @@ fn a_cut_at_any_place_gives_the_right_cell_or_none() {
             )],
         );
         // The phones' names differ in their last character, which is the 97th where the model's is this long.
-        let placed = (length <= 15).then_some(State::Failed);
+        let placed = (length <= 15).then_some(RunState::Failed);
         assert_eq!(
             (board.tiles[0].state(), board.tiles[1].state()),
             (None, placed),
