@@ -13,7 +13,7 @@ pub fn from_epoch(mut number: f64) -> Option<i64> {
 
 /// A number as for [`from_epoch`], or an RFC 3339 date or time. Without an offset it is UTC.
 pub fn parse(text: &str) -> Option<i64> {
-    if let Some(number) = crate::text::number(text) {
+    if let Some(number) = crate::text::finite(text) {
         return from_epoch(number);
     }
     // TOML's dates are RFC 3339's, with the time and the offset optional.

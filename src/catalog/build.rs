@@ -6,9 +6,10 @@ use toml::de::{DeTable, DeValue};
 
 use super::finding::{Finding, Findings};
 use super::format::{CATALOG, VERSION};
-use super::{Args, Catalog, Config, Variant, check, members, parts};
+use super::{Args, Catalog, Config, Variant, check, parts};
 use crate::order::Order;
 use crate::text;
+use crate::text::members;
 
 /// GitHub's contents API serves no larger file in one reply.
 const MAX_BYTES: usize = 1 << 20;

@@ -21,7 +21,6 @@ use crate::text;
 pub use finding::Finding;
 pub use format::json_schema;
 pub use needs::meets;
-pub use parts::members;
 
 /// Key-value settings, in the order they were written.
 pub type Args = serde_json::Map<String, Value>;

@@ -44,7 +44,7 @@ pub fn meets(variant: &Variant, need: &str) -> bool {
 /// Numbers compare as numbers, and strings of digits and dots as versions, so that "17.10" follows "17.9".
 pub fn order(value: &Value, bound: &str) -> Option<Ordering> {
     if let Some(number) = value.as_f64() {
-        return number.partial_cmp(&text::number(bound)?);
+        return number.partial_cmp(&text::finite(bound)?);
     }
     let value = text::plain(value);
     match (version(&value), version(bound)) {

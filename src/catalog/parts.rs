@@ -7,7 +7,7 @@ use super::{
     Args, Baseline, Better, Catalog, Config, Disabled, Family, MetricRule, Planner, Platform,
     Suite, Variant, Workflow,
 };
-use crate::text::plain;
+use crate::text::{members, plain};
 
 fn text(table: &Value, key: &str) -> String {
     plain(&table[key])
@@ -27,10 +27,6 @@ fn each<T>(list: &Value, part: fn(&Value) -> T) -> Vec<T> {
         .iter()
         .map(part)
         .collect()
-}
-
-pub fn members(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    table.as_object().into_iter().flatten()
 }
 
 fn named<T>(table: &Value, part: fn(&Value) -> T) -> IndexMap<String, T> {

@@ -40,7 +40,7 @@ impl Shape {
                     .ok()
                     .map(Value::from)
             }
-            (Self::Any, DeValue::Float(number)) => text::number(number.as_str()).map(Value::from),
+            (Self::Any, DeValue::Float(number)) => text::finite(number.as_str()).map(Value::from),
             (Self::Share, DeValue::Float(number)) => text::share(number.as_str()).map(Value::from),
             (Self::Share, DeValue::String(share)) => text::share(share).map(Value::from),
             (Self::OneOf(choices), DeValue::String(text)) => choices

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::catalog::members;
 use crate::error::{Error, Result};
+use crate::text::members;
 
 const TRIGGER: &str = "workflow_dispatch";
 

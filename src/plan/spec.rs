@@ -44,10 +44,7 @@ pub fn render(name: &str, template: &str, variables: &Args) -> Result<String> {
     });
     jinja.set_formatter(move |out, _, value| {
         let word = value.to_string();
-        let is_inert = word
-            .chars()
-            .all(|c| text::is_name_char(c) || "/:+=,@%".contains(c))
-            && !word.ends_with(':');
+        let is_inert = text::is_inert_in_shell(&word) && !word.ends_with(':');
         if value.is_undefined() {
             Err(ErrorKind::UndefinedError.into())
         } else if value.is_safe() || is_inert {

@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use crate::catalog::members;
 use crate::error::{Error, Result};
 use crate::order::grouped;
 use crate::record::FailureKind;
 use crate::record::string;
 use crate::record::{Record, direction, number};
+use crate::text::members;
 
 const NAME: &str = "Google Benchmark";
 

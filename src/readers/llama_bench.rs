@@ -3,11 +3,12 @@
 use serde_json::Value;
 
 use super::content::samples;
-use crate::catalog::{Args, Better, members};
+use crate::catalog::{Args, Better};
 use crate::error::Result;
 use crate::order::Order;
 use crate::record::Record;
 use crate::record::{number, string};
+use crate::text::members;
 use crate::text::{self, plain};
 
 /// Members that describe the build, the test or the outcome. Every other member is a setting.

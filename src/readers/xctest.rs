@@ -85,7 +85,7 @@ fn measurement(test: &str, rest: &str) -> Option<Record> {
     let (values, rest) = rest.split_once("values: [")?.1.split_once(']')?;
     let values: Vec<f64> = values
         .split(',')
-        .map(|v| text::number(v).filter(|v| v.abs() < 1e300))
+        .map(|v| text::finite(v).filter(|v| v.abs() < 1e300))
         .collect::<Option<_>>()?;
     let (name, unit) = label.rsplit_once(", ").unwrap_or((label, ""));
     let better = match rest.split_once("polarity: prefers ") {
@@ -135,7 +135,7 @@ fn measurement(test: &str, rest: &str) -> Option<Record> {
 /// 0.001145 s is 1.145 ms, not 1.1449999999999998: moving the decimal point avoids the binary product's error.
 fn scaled(value: f64, factor: f64) -> f64 {
     if factor == 1000.0 {
-        text::number(&format!("{value}e3")).unwrap_or(value * factor)
+        text::finite(&format!("{value}e3")).unwrap_or(value * factor)
     } else {
         value * factor
     }

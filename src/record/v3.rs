@@ -179,5 +179,5 @@ pub fn string(value: &Value) -> &str {
 
 /// A number, or a string that holds one.
 pub fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| text::number(&text::plain(value)))
+    value.as_f64().or_else(|| text::finite(&text::plain(value)))
 }

@@ -73,7 +73,7 @@ fn spreadsheet(field: &str) -> String {
     let is_formula = field
         .trim_start_matches(' ')
         .starts_with(['=', '+', '-', '@', '\t', '\r', '\n']);
-    if is_formula && (field.trim() != field || crate::text::number(field).is_none()) {
+    if is_formula && (field.trim() != field || crate::text::finite(field).is_none()) {
         format!("'{field}")
     } else {
         field.into()

@@ -54,7 +54,7 @@ impl Scale {
             || (self.sign * scaled).exp(),
             |unit| self.sign * scaled * unit,
         );
-        crate::text::number(&format!("{:.11e}", value.clamp(f64::MIN, f64::MAX))).unwrap_or(value)
+        crate::text::finite(&format!("{:.11e}", value.clamp(f64::MIN, f64::MAX))).unwrap_or(value)
             + 0.0
     }
 

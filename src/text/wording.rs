@@ -1,0 +1,39 @@
+//! Phrases that messages are made of.
+
+use itertools::Itertools;
+
+/// `1 job`, `12 jobs`.
+pub fn count(n: usize, noun: &str) -> String {
+    if n == 1 || noun.ends_with('s') {
+        format!("{n} {noun}")
+    } else {
+        format!("{n} {noun}s")
+    }
+}
+
+/// `a, b and 3 more`: a list that stops after `most` items.
+pub fn some_of<S: AsRef<str>>(all: impl IntoIterator<Item = S>, most: usize) -> String {
+    let all: Vec<S> = all.into_iter().collect();
+    let shown = all.iter().take(most).map(AsRef::as_ref).join(", ");
+
+    match all.len().saturating_sub(most) {
+        0 => shown,
+        rest => format!("{shown} and {rest} more"),
+    }
+}
+
+/// `12 series: 1 regressed, 11 unchanged`, from each part's label and size.
+pub fn headline(noun: &str, parts: Vec<(&str, usize)>) -> String {
+    let total = count(parts.iter().map(|(_, n)| n).sum(), noun);
+    if parts.is_empty() {
+        return total;
+    }
+
+    let mut parts = parts.iter().map(|(label, n)| format!("{n} {label}"));
+    format!("{total}: {}", parts.join(", "))
+}
+
+/// The first seven digits of a commit's hash.
+pub fn short(commit: &str) -> &str {
+    commit.get(..7).unwrap_or(commit)
+}
