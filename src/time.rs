@@ -1,53 +1,42 @@
 //! Times as seconds since the epoch, in UTC.
 
-use time::{Date, Month, OffsetDateTime};
-use toml::value::{Datetime, Offset};
+use jiff::Timestamp;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::Offset;
 
-/// Epoch seconds, milliseconds or finer: only one reading gives a year from 1973 to 5138.
+use crate::text;
+
+/// As seconds this is the year 5138, and as milliseconds 1973. So anything larger is in a finer
+/// unit than seconds.
+const LATEST: f64 = 1e11;
+
+/// A count of seconds, milliseconds, microseconds or nanoseconds since the epoch.
 pub fn from_epoch(mut number: f64) -> Option<i64> {
-    while number.is_finite() && number >= 1e11 {
+    while number.is_finite() && number >= LATEST {
         number /= 1000.0;
     }
-    (0.0..1e11).contains(&number).then_some(number as i64)
+    (0.0..LATEST).contains(&number).then_some(number as i64)
 }
 
-/// A number as for [`from_epoch`], or an RFC 3339 date or time. Without an offset it is UTC.
+/// A number as for [`from_epoch`], or an ISO 8601 date or time. Without an offset it is in UTC.
 pub fn parse(text: &str) -> Option<i64> {
-    if let Some(number) = crate::text::finite(text) {
+    if let Some(number) = text::finite(text) {
         return from_epoch(number);
     }
-    // TOML's dates are RFC 3339's, with the time and the offset optional.
-    let Datetime { date, time, offset } = text.trim().parse().ok()?;
-    let day = Date::from_calendar_date(
-        date?.year.into(),
-        Month::try_from(date?.month).ok()?,
-        date?.day,
-    )
-    .ok()?;
-    let clock = time.map_or(0, |time| {
-        3600 * i64::from(time.hour)
-            + 60 * i64::from(time.minute)
-            + i64::from(time.second.unwrap_or(0))
-    });
-    let ahead = if let Some(Offset::Custom { minutes }) = offset {
-        60 * i64::from(minutes)
-    } else {
-        0
-    };
-    Some(day.midnight().assume_utc().unix_timestamp() + clock - ahead)
+
+    let pieces = Pieces::parse(text.trim()).ok()?;
+    let local = pieces.date().to_datetime(pieces.time().unwrap_or_default());
+    let offset = pieces.to_numeric_offset().unwrap_or(Offset::UTC);
+
+    Some(offset.to_timestamp(local).ok()?.as_second())
 }
 
 /// `2026-01-31`.
 pub fn date(seconds: i64) -> String {
-    let Ok(day) = OffsetDateTime::from_unix_timestamp(seconds) else {
-        return String::new();
-    };
-    format!(
-        "{}-{:02}-{:02}",
-        day.year(),
-        u8::from(day.month()),
-        day.day()
-    )
+    match Timestamp::from_second(seconds) {
+        Ok(moment) => Offset::UTC.to_datetime(moment).date().to_string(),
+        Err(_) => String::new(),
+    }
 }
 
 #[test]
@@ -58,10 +47,10 @@ fn spellings_of_one_moment_agree() {
         "2026-01-02",
         "2026-01-02 00:00:00",
         "2026-01-02T01:30:00.5+01:30",
+        "2026-01-02t00:00:00z",
     ];
-    assert_eq!(spellings.map(parse), [Some(1_767_312_000); 5]);
-    assert_eq!(
-        (date(1_767_312_000), parse("01/02/2026")),
-        ("2026-01-02".into(), None)
-    );
+
+    assert_eq!(spellings.map(parse), [Some(1_767_312_000); 6]);
+    assert_eq!(date(1_767_312_000), "2026-01-02");
+    assert_eq!(parse("01/02/2026"), None);
 }
