@@ -30,6 +30,7 @@ mod parallel;
 mod plan;
 mod readers;
 mod record;
+mod remedy;
 mod render;
 mod report;
 #[cfg(not(target_arch = "wasm32"))]

@@ -41,7 +41,7 @@ pub fn announced(content: AnyView) -> AnyView {
 }
 
 pub fn problem(error: &Error) -> AnyView {
-    let (cause, next) = (error.cause.clone(), error.next.clone());
+    let (cause, next) = (error.cause.clone(), error.next.to_string());
     view! { <div class="note bad" role="alert"><strong>{cause}</strong><p>{next}</p></div> }
         .into_any()
 }

@@ -9,6 +9,7 @@ use crate::catalog::{self, BUNDLED, Catalog};
 use crate::error::{Error, Result};
 use crate::github::{Client, DEFAULT_API, Repo, Run, RunRef, Token, site_of};
 use crate::plan::Request;
+use crate::remedy::Remedy;
 use crate::text;
 
 /// A variable that is set to something.
@@ -209,12 +210,9 @@ impl RepoArg {
             .named()
             .or(usual)
             .or_else(|| ask("git", &["remote", "get-url", "origin"]));
-        Repo::parse(&found.ok_or_else(|| {
-            Error::new(
-                "No repository is named",
-                "Pass --repo OWNER/NAME, or set `repo` in the catalog.",
-            )
-        })?)
+        Repo::parse(
+            &found.ok_or_else(|| Error::new("No repository is named", Remedy::NameRepository))?,
+        )
     }
 
     /// A pasted link's repository outranks every other.

@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::github::Client;
 use crate::github::{self, Follower, Launch, Started};
 use crate::plan::{Plan, Request, Severity};
+use crate::remedy::Remedy;
 use crate::render;
 use crate::text;
 use crate::verdict::{MetricRules, smallest_change_in};
@@ -139,13 +140,10 @@ fn preview(args: &Args, catalog: &Catalog, request: &Request) -> Result<Plan> {
         .iter()
         .any(|list| text::items(list).next().is_some());
     if !names_a_place && github::by_workflow(catalog, &plan, None)?.len() > 1 {
-        let platforms = text::some_of(
-            catalog.platforms.keys().map(|name| format!("--os {name}")),
-            usize::MAX,
-        );
+        let platforms = catalog.platforms.keys().cloned().collect();
         return Err(Error::new(
             "The request names no platform, and would start a workflow for each",
-            format!("Name devices, or any of: {platforms}."),
+            Remedy::NamePlatform(platforms),
         ));
     }
     let mut document = render::plan(&plan, false);

@@ -82,7 +82,7 @@ pub fn notes(notes: &[Note]) {
         match note.level {
             Severity::Note => say(&format!("note: {}", note.one_line())),
             Severity::Warning => warn(&note.one_line()),
-            Severity::Error => error(&Error::new(&note.message, &note.next)),
+            Severity::Error => error(&Error::new(&note.message, note.next.clone())),
         }
     }
 }

@@ -4,6 +4,7 @@ use super::resolve::Asked;
 use super::{Notes, Plan, Request, Severity, include};
 use crate::catalog::Catalog;
 use crate::order::Order;
+use crate::remedy::Remedy;
 use crate::text;
 
 /// GitHub runs no larger matrix.
@@ -69,7 +70,7 @@ pub fn check(plan: &Plan, notes: &mut Notes) {
         notes.add(
             Severity::Error,
             "The request names no model",
-            "Name some with --models, or a suite with --suite.",
+            Remedy::NameModels,
         );
     } else if plan.cells.is_empty() {
         let mut causes: Vec<_> = plan.excluded.iter().collect();
@@ -78,7 +79,7 @@ pub fn check(plan: &Plan, notes: &mut Notes) {
             .first()
             .map(|out| format!(" ({}: {})", out.model, out.message))
             .unwrap_or_default();
-        let next = "Check the names and filters; --explain gives the reason for each combination.";
+        let next = Remedy::SeeReasons;
         notes.add(
             Severity::Error,
             format!("Nothing to run: every combination is out{cause}"),

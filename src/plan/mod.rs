@@ -18,6 +18,7 @@ use serde_json::Value;
 
 use crate::catalog::{Args, Catalog, Workflow, device_label};
 use crate::error::{Error, Result};
+use crate::remedy::Remedy;
 use crate::text;
 pub use cell::{CellId, CellRef};
 pub use job_name::{JobName, Stage};
@@ -115,7 +116,7 @@ pub enum Reason {
 pub struct Note {
     pub level: Severity,
     pub message: String,
-    pub next: String,
+    pub next: Remedy,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -184,7 +185,7 @@ impl Plan {
             .notes
             .iter()
             .filter(|note| note.level == Severity::Error);
-        Error::all(errors.map(|note| Error::new(&note.message, &note.next)))
+        Error::all(errors.map(|note| Error::new(&note.message, note.next.clone())))
     }
 
     /// `12 jobs`.
@@ -234,7 +235,7 @@ impl Note {
 struct Notes(Vec<Note>);
 
 impl Notes {
-    fn add(&mut self, level: Severity, message: impl Into<String>, next: impl Into<String>) {
+    fn add(&mut self, level: Severity, message: impl Into<String>, next: impl Into<Remedy>) {
         self.0.push(Note {
             level,
             message: message.into(),

@@ -5,6 +5,7 @@ use super::resolve::{Asked, Model, once_each};
 use super::{Excluded, Notes, Plan, Reason, Severity};
 use crate::catalog::{Catalog, Config, Family, Variant, covers, meets};
 use crate::order::unique;
+use crate::remedy::Remedy;
 use crate::text;
 
 /// Why a combination is out.
@@ -354,22 +355,17 @@ impl<'a> ModelRules<'a> {
             .own
             .iter()
             .filter(|own| variants.iter().any(|variant| support(own, variant).is_ok()));
-        let choices = match text::some_of(choices.map(|own| &own.name), 12) {
-            none if none.is_empty() => "Choose another device".into(),
-            some => format!("Choose from: {some}"),
-        };
-        let switched_off = outs
+        let choices = choices.map(|own| own.name.clone()).collect();
+        let is_switched_off = outs
             .iter()
             .any(|why| matches!(why.reason, Reason::Disabled | Reason::NotReady));
-        let try_anyway = if switched_off {
-            ", or --include-disabled to try it anyway"
-        } else {
-            ""
-        };
         notes.add(
             Severity::Error,
             message,
-            format!("{choices}. Or pass --skip-unsupported to run the rest{try_anyway}."),
+            Remedy::SkipUnsupported {
+                choices,
+                is_switched_off,
+            },
         );
     }
 }
@@ -385,7 +381,7 @@ fn warn_of_idle_exclusions(catalog: &Catalog, asked: &Asked, notes: &mut Notes) 
         let next = if !asked.models.iter().any(|own| covers(model, &own.name)) {
             text::suggest(model, asked.models.iter().map(|own| &own.name))
         } else if !catalog.configs.iter().any(|own| own.is_covered_by(config)) {
-            catalog.unknown_config(config).next
+            catalog.unknown_config(config).next.to_string()
         } else if !catalog.variants.iter().any(|own| own.is_covered_by(device)) {
             text::suggest(device, catalog.variants.iter().map(Variant::label))
         } else {

@@ -167,7 +167,7 @@ fn matrix(state: Shared, request: Memo<Result<Request>>, plan: Planned) -> Views
 fn notes(state: Shared, plan: &Plan) -> AnyView {
     const MAX_NOTES: usize = 12;
     let note = |note: &Note| match note.level {
-        Severity::Error => problem(&Error::new(&note.message, &note.next)),
+        Severity::Error => problem(&Error::new(&note.message, note.next.clone())),
         Severity::Warning => text("note warn", note.one_line()),
         Severity::Note => text("note", note.one_line()),
     };

@@ -86,8 +86,9 @@ impl Sources {
             crate::github::read_run(&state.client(browser, repo)?, &catalog, id, reader, faults)
                 .await?;
             faults.broken.iter_mut().for_each(|error| {
-                error.next +=
-                    " You can also download the artifact from the run's page, and drop it here."
+                *error = error.clone().adding(
+                    " You can also download the artifact from the run's page, and drop it here.",
+                )
             });
             return Ok(());
         }

@@ -28,9 +28,9 @@ pub async fn launch<T: Transport>(
 ) -> Result<Started> {
     send(client, launch).await.map_err(|mut error| {
         for Started { workflow, link, .. } in earlier {
-            error.next += &format!(
+            error = error.adding(&format!(
                 "\n{workflow} did start, so leave its devices out when you try again: {link}"
-            );
+            ));
         }
         error
     })

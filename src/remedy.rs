@@ -1,0 +1,102 @@
+//! What to do about a refusal, as data, so that a command can name a flag and the page a field.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::some_of;
+
+/// How many configs a remedy offers in place of an unsupported one.
+const MOST_CHOICES: usize = 12;
+
+/// The next step after an error or a warning.
+///
+/// `Display` and JSON give the command line's words. The page's are in `dashboard/remedy.rs`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub enum Remedy {
+    /// Words that name no flag or field, or that only one of the two ever shows.
+    Words(String),
+    NameModels,
+    NameRepository,
+    /// Name devices, or one of these platforms.
+    NamePlatform(Vec<String>),
+    /// Look at why each combination is out.
+    SeeReasons,
+    /// Choose a config that the model can run, or leave out those that it can't.
+    SkipUnsupported {
+        choices: Vec<String>,
+        /// The config is disabled or not ready, and so could be tried anyway.
+        is_switched_off: bool,
+    },
+}
+
+impl Remedy {
+    /// The first half of [`Remedy::SkipUnsupported`], which is the same everywhere.
+    pub fn offer(choices: &[String]) -> String {
+        match choices {
+            [] => "Choose another device.".into(),
+            _ => format!("Choose from: {}.", some_of(choices, MOST_CHOICES)),
+        }
+    }
+}
+
+impl fmt::Display for Remedy {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Words(words) => f.write_str(words),
+            Self::NameModels => f.write_str("Name some with --models, or a suite with --suite."),
+            Self::NameRepository => {
+                f.write_str("Pass --repo OWNER/NAME, or set `repo` in the catalog.")
+            }
+            Self::NamePlatform(platforms) => {
+                let flags: Vec<_> = platforms
+                    .iter()
+                    .map(|name| format!("--os {name}"))
+                    .collect();
+                write!(f, "Name devices, or any of: {}.", flags.join(", "))
+            }
+            Self::SeeReasons => f.write_str(
+                "Check the names and filters; --explain gives the reason for each combination.",
+            ),
+            Self::SkipUnsupported {
+                choices,
+                is_switched_off,
+            } => {
+                let offer = Self::offer(choices);
+                write!(f, "{offer} Or pass --skip-unsupported to run the rest")?;
+                if *is_switched_off {
+                    f.write_str(", or --include-disabled to try it anyway")?;
+                }
+                f.write_str(".")
+            }
+        }
+    }
+}
+
+/// A stored plan keeps only the words, and must equal the plan that it was written from.
+impl PartialEq for Remedy {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl Eq for Remedy {}
+
+impl From<String> for Remedy {
+    fn from(words: String) -> Self {
+        Self::Words(words)
+    }
+}
+
+impl From<&str> for Remedy {
+    fn from(words: &str) -> Self {
+        Self::Words(words.into())
+    }
+}
+
+impl From<Remedy> for String {
+    fn from(remedy: Remedy) -> Self {
+        remedy.to_string()
+    }
+}
