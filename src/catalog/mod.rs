@@ -7,6 +7,7 @@ mod format;
 mod names;
 mod needs;
 mod parts;
+mod reported;
 mod shape;
 pub mod template;
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -21,6 +22,7 @@ use crate::text;
 pub use finding::Finding;
 pub use format::json_schema;
 pub use needs::meets;
+pub use reported::{DeviceNames, PoolKind, ReportedName, device_label};
 
 /// Key-value settings, in the order they were written.
 pub type Args = serde_json::Map<String, Value>;
@@ -213,6 +215,13 @@ impl Catalog {
         build::read(toml)
     }
 
+    /// The variants that results under this name can be of.
+    pub(crate) fn variants_reporting(&self, name: &ReportedName) -> impl Iterator<Item = &Variant> {
+        self.variants
+            .iter()
+            .filter(move |variant| variant.names().include(name))
+    }
+
     /// The workflow that runs a platform's cells.
     pub(crate) fn workflow_for(&self, platform: &str) -> Option<&Workflow> {
         self.workflows
@@ -226,15 +235,6 @@ pub fn bundled_text(name: &str) -> Option<&'static str> {
         .iter()
         .find(|(known, _)| known.eq_ignore_ascii_case(name))
         .map(|found| found.1)
-}
-
-/// `device+variant`, or the device alone where it has no variants.
-pub fn device_label(device: &str, variant: &str) -> String {
-    if variant.is_empty() {
-        device.into()
-    } else {
-        format!("{device}+{variant}")
-    }
 }
 
 /// Whether a rule's glob, which may be left out, covers a name.
@@ -261,6 +261,15 @@ impl Better {
 impl Variant {
     pub fn label(&self) -> String {
         device_label(&self.device, &self.name)
+    }
+
+    pub fn names(&self) -> DeviceNames<'_> {
+        DeviceNames {
+            device: &self.device,
+            variant: &self.name,
+            aliases: &self.aliases,
+            reports_as: &self.reports_as,
+        }
     }
 
     /// A bare device name covers all its variants here.

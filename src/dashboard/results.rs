@@ -26,17 +26,23 @@ pub struct Analysis {
 pub fn series_id(key: &SeriesKey) -> String {
     format!(
         "{:012x}",
-        text::stable_hash(&[&key.model, &key.config, &key.device, &key.os, &key.metric]) >> 16
+        text::stable_hash(&[
+            &key.model,
+            &key.config,
+            &key.device.to_string(),
+            &key.os,
+            &key.metric
+        ]) >> 16
     )
 }
 
 /// The parts of a series that can be filtered on, under their names in a link.
-pub fn facets(key: &SeriesKey) -> [(&'static str, &str); 4] {
+pub fn facets(key: &SeriesKey) -> [(&'static str, String); 4] {
     [
-        ("model", &key.model),
-        ("config", &key.config),
-        ("device", &key.device),
-        ("metric", &key.metric),
+        ("model", key.model.clone()),
+        ("config", key.config.clone()),
+        ("device", key.device.to_string()),
+        ("metric", key.metric.clone()),
     ]
 }
 
@@ -157,7 +163,7 @@ impl Analysis {
             [
                 key.model,
                 key.config,
-                key.device,
+                key.device.to_string(),
                 key.os,
                 key.metric,
                 trend.latest.to_string(),

@@ -16,7 +16,7 @@ mod tests;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::catalog::{Args, Catalog, Workflow, device_label};
+use crate::catalog::{Args, Catalog, DeviceNames, Workflow, device_label};
 use crate::error::{Error, Result};
 use crate::remedy::Remedy;
 use crate::text;
@@ -195,6 +195,16 @@ impl Plan {
 }
 
 impl Cell {
+    /// A plan keeps no aliases: they are names for requests.
+    pub fn device_names(&self) -> DeviceNames<'_> {
+        DeviceNames {
+            device: &self.device,
+            variant: &self.variant,
+            aliases: &[],
+            reports_as: &self.reports_as,
+        }
+    }
+
     pub fn device_label(&self) -> String {
         device_label(&self.device, &self.variant)
     }

@@ -5,7 +5,7 @@ use std::io::{BufRead, Cursor};
 use serde_json::Value;
 
 use super::{Content, Unread, archive, read, tell_apart};
-use crate::catalog::{Catalog, Config};
+use crate::catalog::{Catalog, Config, PoolKind, ReportedName};
 use crate::error::{Error, Result};
 use crate::order::unique;
 use crate::plan::{CellRef, JobName};
@@ -319,10 +319,14 @@ impl Device {
     }
 
     fn claim(&self, record: Record, app: App) -> Record {
-        let private = if self.report["is_private_instance"] == true {
-            " (private)"
+        let pool = if self.report["is_private_instance"] == true {
+            PoolKind::Private
         } else {
-            ""
+            PoolKind::Public
+        };
+        let name = ReportedName {
+            machine: self.name.clone(),
+            pool,
         };
         let os = match record.os() {
             own if !own.is_empty() && !record.is_failure() => own.to_owned(),
@@ -330,7 +334,7 @@ impl Device {
             _ => format!("{} {}", app.os(), self.os).trim_end().into(),
         };
         let record = record
-            .on(&format!("{}{private}", self.name), &os)
+            .on(&name.to_string(), &os)
             .with_info("job_arn", &self.arn);
         let record = record.with_info("instance_arn", string(&self.report["instance_arn"]));
         if !record.is_failure() {

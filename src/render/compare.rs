@@ -115,7 +115,7 @@ pub fn comparison_csv(comparison: &Comparison) -> Table {
         [
             key.model,
             key.config,
-            key.device,
+            key.device.to_string(),
             key.os,
             key.metric,
             verdict,

@@ -164,7 +164,7 @@ pub fn history_csv(history: &History) -> Table {
         [
             key.model,
             key.config,
-            key.device,
+            key.device.to_string(),
             key.os,
             key.metric,
             t.runs.to_string(),

@@ -79,12 +79,8 @@ fn by_device(plan: &Plan, record: &Record, fitting: &[usize]) -> Result<usize, S
         .iter()
         .all(|cell| cell.device_label() == cells[0].device_label());
     let reports_so = |&&index: &&usize| {
-        let cell = &cells[index];
-        [cell.device_label(), cell.device.clone()]
-            .iter()
-            .any(|own| own.eq_ignore_ascii_case(name))
-            || cell.reports_as.iter().any(|pattern| glob(pattern, name))
-            || (one_device && (name.is_empty() || cell.reports_as.is_empty()))
+        let names = cells[index].device_names();
+        names.include(&name.into()) || (one_device && (name.is_empty() || !names.are_stated()))
     };
     match fitting.iter().filter(reports_so).collect::<Vec<_>>()[..] {
         [&only] => Ok(only),

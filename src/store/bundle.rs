@@ -131,7 +131,7 @@ pub fn read(
             metric,
         } = &columns.key;
         let series = reader.keys.place(
-            &[model, config, device, os, metric].map(String::as_str),
+            &[model, config, &device.to_string(), os, metric].map(String::as_str),
             &[],
             || columns.key.clone(),
         );

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::{Better, Catalog};
+use crate::catalog::{Better, Catalog, ReportedName};
 use crate::order::{Order, tally};
 use crate::plan::Side;
 use crate::text::{self, glob};
@@ -24,8 +24,7 @@ pub struct Dataset {
 pub struct SeriesKey {
     pub model: String,
     pub config: String,
-    /// A private phone's name ends in ` (private)`, which makes it another series than a public one's.
-    pub device: String,
+    pub device: ReportedName,
     pub os: String,
     pub metric: String,
 }
@@ -89,7 +88,7 @@ pub struct FailedRun {
 impl SeriesKey {
     /// The device with its OS.
     pub fn place(&self) -> String {
-        [&*self.device, &self.os]
+        [&*self.device.to_string(), &self.os]
             .join(", ")
             .trim_matches([',', ' '])
             .into()
@@ -139,11 +138,7 @@ impl Dataset {
     /// The series that a failure belongs to: all of its cell, whatever OS or metric it names.
     pub fn struck_by(&self, failure: &FailedRun, catalog: &Catalog) -> Vec<&Series> {
         let (siblings, device) = (self.siblings(&failure.key), &failure.key.device);
-        let variants: Vec<_> = catalog
-            .variants
-            .iter()
-            .filter(|v| v.device == *device || v.label() == *device)
-            .collect();
+        let variants: Vec<_> = catalog.variants_reporting(device).collect();
         let is_own = |series: &&Series| match (failure.cell.as_str(), series.detail().cell.as_str())
         {
             (own, other)
@@ -155,8 +150,7 @@ impl Dataset {
                 series.key.device == *device
                     || variants
                         .iter()
-                        .flat_map(|v| &v.reports_as)
-                        .any(|p| glob(p, &series.key.device))
+                        .any(|variant| variant.names().include(&series.key.device))
             }
         };
         let own: Vec<_> = siblings.iter().filter(is_own).collect();
@@ -164,13 +158,8 @@ impl Dataset {
             return own;
         }
         // Nothing ties the job's device to a reported name: it is any that no other device of the catalog claims.
-        let is_claimed = |name: &str| {
-            !variants.is_empty()
-                && catalog
-                    .variants
-                    .iter()
-                    .flat_map(|v| &v.reports_as)
-                    .any(|p| glob(p, name))
+        let is_claimed = |name: &ReportedName| {
+            !variants.is_empty() && catalog.variants_reporting(name).next().is_some()
         };
         let may_be = |s: &&Series| {
             s.key.os.starts_with(&failure.key.os)

@@ -178,7 +178,7 @@ impl DatasetBuilder {
             SeriesKey {
                 model,
                 config,
-                device,
+                device: device.into(),
                 os,
                 metric,
             }

@@ -354,12 +354,11 @@ impl Sides<'_> {
 
 /// Says so where the other side has the same metric on another OS version, or on the other kind of pool.
 fn elsewhere(other: &Dataset, key: &SeriesKey, side: &str) -> String {
-    let phone = |key: &SeriesKey| key.device.trim_end_matches(" (private)").to_owned();
     let near = other
         .siblings(key)
         .iter()
         .map(|series| &series.key)
-        .find(|own| own.metric == key.metric && phone(own) == phone(key));
+        .find(|own| own.metric == key.metric && own.device.machine == key.device.machine);
     match near {
         Some(near) if near.device != key.device => {
             format!(

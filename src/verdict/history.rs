@@ -111,7 +111,7 @@ pub fn history(dataset: &Dataset, rules: MetricRules, runs_a_side: usize) -> His
             median(&own.iter().filter_map(part).collect::<Vec<_>>())
         };
         DeviceNoise {
-            device: own[0].key.device.clone(),
+            device: own[0].key.device.to_string(),
             os: own[0].key.os.clone(),
             series: own.len(),
             noise: middle(|trend| trend.noise),
@@ -299,13 +299,7 @@ pub fn smallest_change_in(plan: &Plan, dataset: &Dataset, rules: MetricRules) ->
         plan.cells
             .iter()
             .filter(|cell| cell.model == key.model && cell.config == key.config)
-            .any(|cell| {
-                cell.device_label() == key.device
-                    || cell
-                        .reports_as
-                        .iter()
-                        .any(|pattern| text::glob(pattern, &key.device))
-            })
+            .any(|cell| cell.device_names().include(&key.device))
     };
     let own = history(&dataset.only(&|_| true, &is_planned), rules, plan.repeats());
     let changes: Vec<f64> = own

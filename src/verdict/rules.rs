@@ -71,15 +71,9 @@ impl<'a> Restarts<'a> {
     /// Oldest first.
     pub fn of(&self, key: &SeriesKey) -> Vec<(&'a Baseline, &'a RunInfo)> {
         let on_device = |pattern: &str| {
-            let variants = self
-                .0
-                .variants
-                .iter()
-                .filter(|variant| variant.is_covered_by(pattern));
-            covers(pattern, &key.device)
-                || variants
-                    .flat_map(|variant| &variant.reports_as)
-                    .any(|name| glob(name, &key.device))
+            let mut variants = self.0.variants_reporting(&key.device);
+            covers(pattern, &key.device.to_string())
+                || variants.any(|variant| variant.is_covered_by(pattern))
         };
         let applies = |(b, _): &&(&Baseline, &RunInfo)| {
             covers(&b.model, &key.model)

@@ -453,7 +453,11 @@ fn a_streamed_record_may_hold_anything_else_up_to_the_limit_of_depth() {
     };
     let series = &read(64).unwrap().series[0];
     assert_eq!(
-        (&*series.key.device, &*series.key.metric, series.values()),
+        (
+            &*series.key.device.machine,
+            &*series.key.metric,
+            series.values()
+        ),
         ("aé", "t", vec![-1.5])
     );
     assert!(read(65).is_err());

@@ -141,11 +141,17 @@ fn filters(state: Shared, all: &Dataset, filter: &Link, branch: &str) -> Views {
         let mut names = unique(
             all.series
                 .iter()
-                .map(|series| facets(&series.key)[index].1)
+                .map(|series| facets(&series.key)[index].1.clone())
                 .filter(|name| !name.is_empty()),
         );
         names.order_by(Ord::cmp);
-        select(state, key, label, filter.get(key), options("All", names))
+        select(
+            state,
+            key,
+            label,
+            filter.get(key),
+            options("All", names.iter().map(String::as_str).collect()),
+        )
     };
     let branches = all.branches();
     let branch = (branches.len() > 1).then(|| {

@@ -4,28 +4,22 @@ use crate::catalog::{Catalog, Variant};
 use crate::order::unique;
 use crate::plan::{MAX_JOBS, Plan, Request};
 use crate::store::{Dataset, SeriesKey};
-use crate::text::{glob, shell_word};
+use crate::text::shell_word;
 use crate::verdict::{Comparison, Verdict};
 
 /// A request for the cells behind these series. A name that the catalog lacks is passed on, for planning to explain.
 pub fn request_for(catalog: &Catalog, keys: &[&SeriesKey], settings: &Request) -> Request {
     let device = |key: &SeriesKey| {
-        let reports_so = |variant: &&Variant| {
-            variant
-                .reports_as
-                .iter()
-                .any(|pattern| glob(pattern, &key.device))
-        };
         let only = catalog
             .variants
             .first()
             .filter(|_| catalog.variants.len() == 1);
         let found = catalog
-            .variant(&key.device)
+            .variant(&key.device.to_string())
             .ok()
-            .or_else(|| catalog.variants.iter().find(reports_so))
+            .or_else(|| catalog.variants_reporting(&key.device).next())
             .or(only);
-        found.map_or_else(|| key.device.replace(' ', "_"), Variant::label)
+        found.map_or_else(|| key.device.to_string().replace(' ', "_"), Variant::label)
     };
     let wanted = unique(
         keys.iter()

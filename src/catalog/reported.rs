@@ -1,0 +1,122 @@
+//! Which of the catalog's devices a name in the results means.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::glob;
+
+/// How a v3 record marks a phone of a private pool, after the phone's name.
+const PRIVATE_MARK: &str = " (private)";
+
+/// A private pool holds the same few phones, and a public one any of many. Their numbers differ,
+/// so they are different series.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum PoolKind {
+    #[default]
+    Public,
+    Private,
+}
+
+/// A device as results name it, such as `Apple iPhone 15 (private)`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub struct ReportedName {
+    pub machine: String,
+    pub pool: PoolKind,
+}
+
+impl ReportedName {
+    pub fn is_empty(&self) -> bool {
+        self.machine.is_empty()
+    }
+}
+
+impl From<&str> for ReportedName {
+    fn from(name: &str) -> Self {
+        let (machine, pool) = match name.strip_suffix(PRIVATE_MARK) {
+            Some(machine) => (machine, PoolKind::Private),
+            None => (name, PoolKind::Public),
+        };
+        Self {
+            machine: machine.into(),
+            pool,
+        }
+    }
+}
+
+impl From<String> for ReportedName {
+    fn from(name: String) -> Self {
+        name.as_str().into()
+    }
+}
+
+impl From<ReportedName> for String {
+    fn from(name: ReportedName) -> Self {
+        name.to_string()
+    }
+}
+
+impl fmt::Display for ReportedName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.machine)?;
+        match self.pool {
+            PoolKind::Public => Ok(()),
+            PoolKind::Private => f.write_str(PRIVATE_MARK),
+        }
+    }
+}
+
+/// Every name that one device variant goes by. Nothing else matches a reported name to a device.
+#[derive(Debug, Clone, Copy)]
+pub struct DeviceNames<'a> {
+    pub device: &'a str,
+    pub variant: &'a str,
+    pub aliases: &'a [String],
+    /// Globs for what its benchmark app or its device farm calls it.
+    pub reports_as: &'a [String],
+}
+
+impl DeviceNames<'_> {
+    /// Whether results under this name can be the variant's. A device's bare name can be any of
+    /// its variants.
+    pub fn include(&self, reported: &ReportedName) -> bool {
+        let name = reported.to_string();
+        let is_name = |own: &str| own.eq_ignore_ascii_case(&name);
+
+        is_name(self.device)
+            || is_name(&device_label(self.device, self.variant))
+            || self.aliases.iter().any(|alias| is_name(alias))
+            || self.reports_as.iter().any(|pattern| glob(pattern, &name))
+    }
+
+    /// Whether the catalog says what the variant's own tools call it.
+    pub fn are_stated(&self) -> bool {
+        !self.reports_as.is_empty()
+    }
+}
+
+/// `device+variant`, or the device alone where it has no variants.
+pub fn device_label(device: &str, variant: &str) -> String {
+    if variant.is_empty() {
+        device.into()
+    } else {
+        format!("{device}+{variant}")
+    }
+}
+
+#[test]
+fn a_variant_goes_by_its_own_names_and_those_that_it_reports() {
+    let names = DeviceNames {
+        device: "phone",
+        variant: "lab",
+        aliases: &["old_phone".into()],
+        reports_as: &["Maker X* (private)".into()],
+    };
+    let is_own = |name: &str| names.include(&name.into());
+
+    let own = ["phone", "Phone+LAB", "old_phone", "maker X1 (private)"];
+    let others = ["phone+public", "Maker X1", ""];
+    assert_eq!(own.map(is_own), [true; 4]);
+    assert_eq!(others.map(is_own), [false; 3]);
+}
