@@ -1,7 +1,8 @@
 //! `benchmatrix cancel`.
 
-use super::args::RepoArg;
-use super::{Exit, output};
+use super::exit::Exit;
+use super::output;
+use super::repository::RepoArg;
 use crate::catalog::Catalog;
 use crate::error::Result;
 

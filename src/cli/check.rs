@@ -2,8 +2,9 @@
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::args::CatalogArg;
-use super::{Exit, output};
+use super::catalog_arg::CatalogArg;
+use super::exit::Exit;
+use super::output;
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::text::count;

@@ -4,9 +4,11 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::args::{RepoArg, env};
+use super::environment::env;
+use super::exit::Exit;
 use super::http::{Http, now};
-use super::{Exit, files, output};
+use super::repository::RepoArg;
+use super::{files, output};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::plan::CellRef;

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::args::{RepoArg, connect, tolerance};
+use super::exit::Exit;
+use super::files;
 use super::output::Format;
-use super::{Exit, files};
+use super::repository::{RepoArg, connect};
+use super::tolerance::tolerance;
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::github::RunRef;

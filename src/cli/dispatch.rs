@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::args::{CatalogArg, RepoArg, RequestArgs, connect};
+use super::catalog_arg::CatalogArg;
+use super::exit::Exit;
 use super::http::{Http, now};
-use super::{Exit, files, output, watch};
+use super::repository::{RepoArg, connect};
+use super::request_args::RequestArgs;
+use super::{files, output, watch};
 use crate::catalog::{Catalog, FILE_NAME};
 use crate::error::{Error, Result};
 use crate::github::Client;

@@ -3,8 +3,10 @@
 use std::io::{BufRead, Cursor};
 use std::path::{Path, PathBuf};
 
-use super::args::{CatalogArg, RepoArg};
-use super::{Exit, files, output};
+use super::catalog_arg::CatalogArg;
+use super::exit::Exit;
+use super::repository::RepoArg;
+use super::{files, output};
 use crate::error::{Error, Result};
 use crate::readers::archive;
 use crate::render::log_safe;

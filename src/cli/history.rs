@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::args::tolerance;
+use super::exit::Exit;
+use super::files;
 use super::output::Format;
-use super::{Exit, files};
+use super::tolerance::tolerance;
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::render;

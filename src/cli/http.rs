@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use ureq::tls::{RootCerts, TlsConfig};
 
-use super::args::env;
+use super::environment::env;
 use super::output;
 use crate::github::{Call, Reply, SendError, Transport};
 

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::args::CatalogArg;
-use super::{Exit, files, output};
+use super::catalog_arg::CatalogArg;
+use super::exit::Exit;
+use super::{files, output};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::starter;

@@ -1,6 +1,6 @@
 //! `benchmatrix list`.
 
-use super::Exit;
+use super::exit::Exit;
 use super::output::Format;
 use crate::catalog::{Args as Members, Catalog};
 use crate::error::Result;

@@ -4,8 +4,8 @@ use std::io::{ErrorKind, Write};
 
 use serde::Serialize;
 
-use super::Exit;
-use super::args::env;
+use super::environment::env;
+use super::exit::Exit;
 use crate::error::{Error, Result};
 use crate::plan::{Note, Severity};
 use crate::render::{self, Document, SUMMARY_LIMIT, Table, log_safe};
@@ -128,8 +128,4 @@ pub fn set_outputs(outputs: &[(&str, String)]) -> Result<Exit> {
             .map(|(name, value)| render::workflow::set_output(name, value))
             .collect::<String>(),
     )
-}
-
-pub fn in_actions() -> bool {
-    env("GITHUB_OUTPUT").is_some() || env("GITHUB_ACTIONS").as_deref() == Some("true")
 }

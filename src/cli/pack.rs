@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Exit, files, output};
+use super::exit::Exit;
+use super::{files, output};
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::text::count;

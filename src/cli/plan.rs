@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::args::RequestArgs;
-use super::{Exit, files, output};
+use super::environment::in_actions;
+use super::exit::Exit;
+use super::request_args::RequestArgs;
+use super::{files, output};
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::plan::{Note, Plan, include};
@@ -51,7 +53,7 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
         request.head = args.head.clone().unwrap_or_default();
     }
     let plan = Plan::draft(catalog, &request);
-    let format = args.format.unwrap_or(if output::in_actions() {
+    let format = args.format.unwrap_or(if in_actions() {
         PlanFormat::Github
     } else {
         PlanFormat::Table

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Exit, files, output};
+use super::exit::Exit;
+use super::{files, output};
 use crate::catalog::{Args as Members, Catalog};
 use crate::error::{Error, Result};
 use crate::plan::CellRef;
@@ -88,7 +89,7 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     written
         .iter()
         .try_for_each(|(_, path, text)| files::write(path, text))?;
-    if super::args::env("GITHUB_OUTPUT").is_some() {
+    if super::environment::env("GITHUB_OUTPUT").is_some() {
         output::set_outputs(&outputs)?;
     }
     output::json(

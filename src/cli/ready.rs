@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use super::collect::{StampArgs, records_json};
-use super::{Exit, files, output};
+use super::environment::in_actions;
+use super::exit::Exit;
+use super::{files, output};
 use crate::error::Result;
 use crate::plan::include;
 use crate::{render, report};
@@ -51,7 +53,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         files::write(path, &records_json(&failures))?;
     }
     let (jobs, matrix) = (rows.len().to_string(), render::json(&include(rows), false));
-    if output::in_actions() {
+    if in_actions() {
         output::set_outputs(&[("benchmark_configs", matrix), ("jobs", jobs)])
     } else {
         output::print(&(matrix + "\n"))

@@ -3,9 +3,11 @@
 use std::io::BufRead;
 use std::path::PathBuf;
 
-use super::args::{CatalogArg, RepoArg};
+use super::catalog_arg::CatalogArg;
+use super::exit::Exit;
+use super::files;
 use super::output::Format;
-use super::{Exit, files};
+use super::repository::RepoArg;
 use crate::error::Result;
 use crate::github::{Board, visit_results};
 use crate::readers::{self, FileErrors};

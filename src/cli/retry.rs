@@ -1,7 +1,9 @@
 //! `benchmatrix retry`.
 
-use super::args::{CatalogArg, RepoArg};
-use super::{Exit, output, watch};
+use super::catalog_arg::CatalogArg;
+use super::exit::Exit;
+use super::repository::RepoArg;
+use super::{output, watch};
 use crate::error::Result;
 use crate::github::Follower;
 use crate::render::log_safe;

@@ -6,9 +6,12 @@ use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::args::{CatalogArg, RepoArg, RequestArgs};
+use super::catalog_arg::CatalogArg;
+use super::exit::Exit;
 use super::http::Http;
-use super::{Exit, files, output};
+use super::repository::RepoArg;
+use super::request_args::RequestArgs;
+use super::{files, output};
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::github::{Board, Follower};

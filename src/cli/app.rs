@@ -1,0 +1,125 @@
+//! The commands, and the way from the arguments to an exit code.
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::catalog_arg::CatalogArg;
+use super::exit::Exit;
+use super::{
+    cancel, check, collect, compare, dispatch, download, history, init, list, output, pack, plan,
+    prepare, ready, report, retry, watch,
+};
+use crate::error::Result;
+
+/// Plan a model × config × device benchmark, run it on GitHub Actions, and tell a real change from noise
+#[derive(Parser)]
+#[command(
+    name = "benchmatrix",
+    version,
+    max_term_width = 120,
+    after_help = "\
+Examples:
+  benchmatrix plan --models mv3,dl3 --devices samsung_galaxy_s22 --configs qnn_q8
+  benchmatrix init
+  benchmatrix dispatch --suite nightly --branch main --watch
+  benchmatrix compare --base results/main --head results/change
+
+Exit codes: 0 done, 1 refused or failed, 2 usage, 3 a --fail-on condition was met."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    catalog: CatalogArg,
+}
+
+// Only the chosen command's arguments are built, which shortens every start.
+#[derive(Subcommand)]
+#[command(defer = true)]
+enum Command {
+    /// Show the jobs that a request gives, and why every other combination is out
+    Plan(plan::Args),
+    /// Show what there is to ask for
+    List(list::Args),
+    /// Validate a catalog, and show every problem in its place
+    Check(check::Args),
+    /// Plan a request, and start its workflow on GitHub
+    Dispatch(dispatch::Args),
+    /// Follow a run cell by cell; the exit code tells its outcome
+    ///
+    /// With the request or its plan, every planned cell is shown, also one that has no job. Without, the cells come
+    /// from the jobs' names.
+    Watch(watch::Args),
+    /// Rerun a run's failed jobs
+    Retry(retry::Args),
+    /// Stop a run
+    Cancel(cancel::Args),
+    /// Fetch a run's result artifacts, and no others, each into a folder of its name
+    Download(download::Args),
+    /// Filter a plan's matrix to the cells whose exports were built, so that a failed export takes no device time
+    ///
+    /// In a workflow it sets the outputs `benchmark_configs` and `jobs`; elsewhere it prints the matrix.
+    Ready(ready::Args),
+    /// Write a cell's config file and test spec, and print their paths and the model's
+    Prepare(prepare::Args),
+    /// Turn result files, or a Device Farm listing, into v3 records
+    ///
+    /// Formats are told by content: minibench, XCTest logs, v3, llama-bench, Jetpack and Google Benchmark.
+    Collect(collect::Args),
+    /// Say what became of each planned cell
+    Report(report::Args),
+    /// Tell a real change from noise: a verdict for each series
+    Compare(compare::Args),
+    /// Find each series' change points and noise, and those that have gone silent
+    History(history::Args),
+    /// Pack a store into one small bundle, for the page to load from a static host
+    Pack(pack::Args),
+    /// Write a starter catalog, and a workflow that runs as it stands
+    Init(init::Args),
+    /// Print the JSON Schema of a catalog, for editors
+    #[command(
+        after_help = "Example:\n  benchmatrix schema > .github/benchmatrix/catalog.schema.json"
+    )]
+    Schema,
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(benchmatrix completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the command line. It is public only so that the binary can call it.
+pub fn main() -> ExitCode {
+    let Cli { command, catalog } = Cli::parse();
+    let exit = pollster::block_on(run(command, &catalog)).unwrap_or_else(|error| {
+        output::error(&error);
+        Exit::Failed
+    });
+    ExitCode::from(exit as u8)
+}
+
+async fn run(command: Command, catalog: &CatalogArg) -> Result<Exit> {
+    match command {
+        Command::Plan(args) => plan::run(&args, &catalog.load()?),
+        Command::List(args) => list::run(&args, &catalog.load()?),
+        Command::Check(args) => check::run(&args, catalog),
+        Command::Dispatch(args) => dispatch::run(&args, catalog).await,
+        Command::Watch(args) => watch::run(&args, catalog).await,
+        Command::Retry(args) => retry::run(&args, catalog).await,
+        Command::Cancel(args) => cancel::run(&args, &catalog.load()?).await,
+        Command::Download(args) => download::run(&args, catalog).await,
+        Command::Ready(args) => ready::run(&args),
+        Command::Prepare(args) => prepare::run(&args, &catalog.load()?),
+        Command::Collect(args) => collect::run(&args, &catalog.load()?),
+        Command::Report(args) => report::run(&args, catalog).await,
+        Command::Compare(args) => compare::run(&args, catalog.load()?).await,
+        Command::History(args) => history::run(&args, &catalog.load()?),
+        Command::Pack(args) => pack::run(&args, &catalog.load()?),
+        Command::Init(args) => init::run(&args),
+        Command::Schema => output::json(&crate::catalog::json_schema()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "benchmatrix", &mut script);
+            output::print(&String::from_utf8_lossy(&script))
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The flags that make up a request.
+
+use crate::error::Result;
+use crate::plan::Request;
+
+#[derive(clap::Args)]
+#[command(
+    next_help_heading = "Request (lists take commas, semicolons, spaces or lines, in any letter case)"
+)]
+pub struct RequestArgs {
+    /// Names, globs, hub ids or Hugging Face links
+    #[arg(long, value_name = "LIST")]
+    models: Vec<String>,
+    /// Each as NAME or NAME+VARIANT [default: each platform's own]
+    #[arg(long, value_name = "LIST")]
+    devices: Vec<String>,
+    /// Only these configs, in this order
+    #[arg(
+        long,
+        visible_alias = "benchmark-configs",
+        alias = "benchmark_configs",
+        value_name = "LIST"
+    )]
+    configs: Vec<String>,
+    /// Platforms [default: those of the devices]
+    #[arg(long, visible_alias = "platform", value_name = "LIST")]
+    os: Vec<String>,
+    /// The same as --os android
+    #[arg(long)]
+    android: bool,
+    /// The same as --os ios
+    #[arg(long)]
+    ios: bool,
+    /// Named requests from the catalog
+    #[arg(long, value_name = "LIST")]
+    suite: Vec<String>,
+    /// Only configs with these delegates
+    #[arg(long, value_name = "LIST")]
+    delegates: Vec<String>,
+    /// Leave out what fits these globs
+    #[arg(long, value_name = "MODEL:CONFIG:DEVICE")]
+    exclude: Vec<String>,
+    /// Leave out a named config that a model can't run, in place of refusing
+    #[arg(long)]
+    skip_unsupported: bool,
+    /// Also plan what is disabled or not ready
+    #[arg(long)]
+    include_disabled: bool,
+    /// Refuse an unknown model, in place of warning
+    #[arg(long)]
+    strict: bool,
+    /// Set one of the catalog's params
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// The three switches above and KEY=VALUE words in one string, as a workflow input carries them
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    options: Vec<String>,
+    /// Make it an A/B run against this branch, tag or commit
+    #[arg(long, value_name = "BASE")]
+    against: Option<String>,
+    /// Runs a side in an A/B run [default: 5]
+    #[arg(long, value_name = "N")]
+    repeat: Option<String>,
+}
+
+impl RequestArgs {
+    pub fn request(&self) -> Result<Request> {
+        let Self {
+            skip_unsupported,
+            include_disabled,
+            strict,
+            ..
+        } = *self;
+        let mut request = Request {
+            skip_unsupported,
+            include_disabled,
+            strict,
+            ..Request::default()
+        };
+        let switched: Vec<String> = [("android", self.android), ("ios", self.ios)]
+            .iter()
+            .filter(|s| s.1)
+            .map(|s| s.0.into())
+            .collect();
+        let values: [(&str, &[String]); 12] = [
+            ("models", &self.models),
+            ("devices", &self.devices),
+            ("configs", &self.configs),
+            ("os", &self.os),
+            ("os", &switched),
+            ("suite", &self.suite),
+            ("delegates", &self.delegates),
+            ("exclude", &self.exclude),
+            ("set", &self.set),
+            ("options", &self.options),
+            ("against", self.against.as_slice()),
+            ("repeat", self.repeat.as_slice()),
+        ];
+        for (key, value) in values
+            .iter()
+            .flat_map(|(key, values)| values.iter().map(move |value| (key, value)))
+        {
+            request.add(key, value)?;
+        }
+        Ok(request)
+    }
+}
