@@ -2,7 +2,9 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use clap::builder::NonEmptyStringValueParser;
 use serde_json::json;
 
 use super::catalog_arg::CatalogArg;
@@ -13,9 +15,11 @@ use super::request_args::RequestArgs;
 use super::{files, output, watch};
 use crate::catalog::{Catalog, FILE_NAME};
 use crate::error::{Error, Result};
-use crate::github::Client;
-use crate::github::{self, Follower, Launch, Started};
-use crate::plan::{Plan, Request, Severity};
+use crate::github::{
+    self, BoardSource, CatalogPolicy, Client, Dispatch, DispatchOrder, DispatchOutcome, Requester,
+    RunFrom, Started, Watcher,
+};
+use crate::plan::{Plan, Severity};
 use crate::remedy::Remedy;
 use crate::render;
 use crate::text;
@@ -28,7 +32,8 @@ Examples:
   benchmatrix dispatch --pr 12 --suite nightly --against main --repeat 5 --watch")]
 pub struct Args {
     /// The branch or tag to run
-    #[arg(long, required_unless_present = "pr", conflicts_with = "pr", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, required_unless_present = "pr", conflicts_with = "pr")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
     branch: Option<String>,
     /// Run a pull request's branch
     #[arg(long, value_name = "N")]
@@ -54,210 +59,227 @@ pub struct Args {
     request: RequestArgs,
 }
 
-pub async fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
-    let (mut request, mut catalog) = (args.request.request()?, catalog_arg.load()?);
-    if args.dry_run {
-        return dry_run(args, &catalog, &preview(args, &catalog, &request)?);
-    }
-    if text::items(&request.models)
-        .chain(text::items(&request.suite))
-        .next()
-        .is_none()
-    {
-        preview(args, &catalog, &request)?;
-    }
-    let (client, mut warnings) = (connect(args.repo.repo(&catalog)?)?, Vec::new());
-    let target = github::target(
-        &client,
-        args.branch.as_deref().unwrap_or_default(),
-        args.pr,
-        &mut warnings,
-    )
-    .await?;
-    if catalog_arg.named().is_none() {
-        let has_local = Path::new(FILE_NAME).exists();
-        match github::repository_catalog(&client, &target.branch, &mut warnings).await? {
-            Some(theirs) if has_local && theirs != catalog => {
-                warnings.push(format!(
-                    "The local {FILE_NAME} differs from the one on '{}', which is used. Push your changes to run them",
-                    target.branch
-                ));
-                catalog = theirs;
-            }
-            Some(theirs) => catalog = theirs,
-            None if has_local => warnings.push(format!(
-                "No {FILE_NAME} could be read on '{}', so the local one is used",
-                target.branch
-            )),
-            None => {}
+impl Args {
+    fn run_from(&self) -> RunFrom {
+        match self.pr {
+            Some(number) => RunFrom::PullRequest(number),
+            None => RunFrom::Branch(self.branch.clone().unwrap_or_default()),
         }
     }
-    if !request.against.is_empty() {
-        request.against = github::pin_base(&client, &request.against, &mut warnings).await?;
-    }
-    warnings
-        .drain(..)
-        .for_each(|warning| output::warn(&warning));
-    let plan = preview(args, &catalog, &request)?;
-    let nonce = format!(
-        "{:08x}",
-        text::stable_hash(&[&now().to_string(), &std::process::id().to_string()]) >> 32
-    );
-    let launches = github::prepare(
-        &client,
-        (&catalog, &plan),
-        &target,
-        args.workflow.as_deref(),
-        &nonce,
-        &mut warnings,
-    )
-    .await;
-    warnings.iter().for_each(|warning| output::warn(warning));
-    let launches = launches?;
-    launches
-        .iter()
-        .filter_map(|launch| launch.dispatch.caveat())
-        .for_each(|caveat| output::say(&format!("note: {caveat}")));
-    confirm(
-        &launches
-            .iter()
-            .flat_map(|launch| launch.dangers(&client))
-            .collect::<Vec<_>>(),
-        args.force,
-    )?;
-    let started = send(&client, &launches).await?;
-    if args.watch {
-        follow(&client, &catalog, &launches, &started).await
-    } else {
-        Ok(Exit::Done)
-    }
 }
 
-fn preview(args: &Args, catalog: &Catalog, request: &Request) -> Result<Plan> {
-    let mut plan = crate::plan::Plan::draft(catalog, request);
-    let refusal = plan.refusal();
-    plan.notes.retain(|note| note.level != Severity::Error);
-    output::notes(&plan.notes);
-    refusal.map_or(Ok(()), Err)?;
-    let names_a_place = [&request.os, &request.devices, &request.suite]
-        .iter()
-        .any(|list| text::items(list).next().is_some());
-    if !names_a_place && github::by_workflow(catalog, &plan, None)?.len() > 1 {
-        let platforms = catalog.platforms.keys().cloned().collect();
-        return Err(Error::new(
-            "The request names no platform, and would start a workflow for each",
-            Remedy::NamePlatform(platforms),
-        ));
+pub async fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
+    let request = args.request.request()?;
+    let catalog = catalog_arg.load()?;
+    let order = DispatchOrder {
+        request: &request,
+        catalog: &catalog,
+        catalog_policy: catalog_policy(catalog_arg),
+        from: args.run_from(),
+        workflow: args.workflow.as_deref(),
+        nonce: nonce(),
+    };
+    if args.dry_run {
+        return dry_run(args, &order);
     }
-    let mut document = render::plan(&plan, false);
-    if !args.history.is_empty() {
-        let history = files::dataset(catalog, &args.history)?;
-        document.lines.extend(smallest_change_in(
-            &plan,
-            &history,
-            MetricRules {
-                catalog,
-                tolerance: None,
-            },
-        ));
-    }
-    output::say(&document.text(true).replace("(--explain", "(plan --explain"));
-    Ok(plan)
-}
 
-fn dry_run(args: &Args, catalog: &Catalog, plan: &Plan) -> Result<Exit> {
-    let repo = args.repo.repo(catalog)?;
-    let branch = args.branch.clone().unwrap_or_else(|| {
-        format!(
-            "<the branch of pull request {}>",
-            args.pr.unwrap_or_default()
-        )
-    });
-    let dispatches = github::dispatches(catalog, plan, args.workflow.as_deref())?;
-    dispatches
-        .iter()
-        .filter_map(github::Dispatch::caveat)
-        .for_each(|caveat| output::say(&format!("note: {caveat}")));
-    let shown = |d: &github::Dispatch| json!({ "repo": repo.to_string(), "workflow": d.workflow.file, "ref": branch, "inputs": d.inputs });
-    output::say("Dry run: nothing is sent. This would be:");
-    output::json(&dispatches.iter().map(shown).collect::<Vec<_>>())
-}
+    // No catalog can make jobs without models, so that refusal needn't wait for the branch's.
+    if !names_any(&request.models) && !names_any(&request.suite) {
+        preview(args, &order, &catalog, &Plan::draft(&catalog, &request))?;
+    }
 
-fn confirm(dangers: &[String], force: bool) -> Result<()> {
-    if dangers.is_empty() || force {
-        dangers.iter().for_each(|danger| output::warn(danger));
-        return Ok(());
-    }
-    if !std::io::stdin().is_terminal() {
-        return Err(Error::new(
-            dangers.join("\n"),
-            "Wait for it, or pass --force to start anyway.",
-        ));
-    }
-    output::say(&format!("{}\nStart anyway? [y/N]", dangers.join("\n")));
-    let answer = std::io::stdin()
-        .lines()
-        .next()
-        .and_then(Result::ok)
-        .unwrap_or_default();
-    match answer.trim().to_lowercase().as_str() {
-        "y" | "yes" => Ok(()),
-        _ => Err(Error::new(
-            "Nothing was started",
-            "Try again once that run has ended.",
+    let client = connect(args.repo.repo(&catalog)?)?;
+    let mut terminal = Terminal {
+        args,
+        order: &order,
+        held_warnings: Some(Vec::new()),
+    };
+
+    match github::dispatch(&client, &order, &mut terminal).await? {
+        DispatchOutcome::Sent {
+            failure: Some(error),
+            ..
+        } => Err(error),
+        DispatchOutcome::Sent {
+            catalog, started, ..
+        } if args.watch => follow(&client, catalog.into(), &started).await,
+        DispatchOutcome::Sent { .. } => Ok(Exit::Done),
+        DispatchOutcome::Unconfirmed { dangers } => Err(unconfirmed(&dangers)),
+        DispatchOutcome::OtherCells { branch } => Err(Error::new(
+            format!("Nothing was started: the {FILE_NAME} on '{branch}' gives other jobs"),
+            "Check it, and start again.",
         )),
     }
 }
 
-async fn send(client: &Client<Http>, launches: &[Launch]) -> Result<Vec<Started>> {
-    let mut all = Vec::new();
-    for launch in launches {
-        let started = github::launch(client, launch, &all).await?;
-        started.doubt.iter().for_each(|doubt| output::warn(doubt));
-        output::say(&format!(
-            "Started {} on {}: {}",
-            started.workflow,
-            launch.branch,
-            text::count(launch.dispatch.jobs, "job")
-        ));
-        output::print(&render::log_safe(&format!("{}\n", started.link)))?;
-        all.push(started);
+fn catalog_policy(catalog_arg: &CatalogArg) -> CatalogPolicy {
+    if catalog_arg.named().is_some() {
+        CatalogPolicy::KeepChosen
+    } else if Path::new(FILE_NAME).exists() {
+        CatalogPolicy::PreferBranchToLocalFile
+    } else {
+        CatalogPolicy::PreferBranch
     }
-    Ok(all)
 }
 
-async fn follow(
-    client: &Client<Http>,
-    catalog: &Catalog,
-    launches: &[Launch],
-    started: &[Started],
-) -> Result<Exit> {
-    let found = || {
-        launches
-            .iter()
-            .zip(started)
-            .filter_map(|(launch, started)| {
-                Some((&launch.dispatch.request, started.run?, &started.link))
-            })
-    };
-    watch::on_interrupt(
-        found()
-            .map(|(request, _, link)| watch::command(link, Some(request)))
-            .collect(),
-    );
-    let mut exit = Exit::Done;
-    for (request, id, _) in found() {
-        exit = exit.max(
-            watch::follow(
-                client,
-                catalog,
-                Some(&Plan::draft(catalog, request)),
-                Follower::new(id, 1),
-            )
-            .await?,
-        );
+fn nonce() -> u32 {
+    let hash = text::stable_hash(&[&now().to_string(), &std::process::id().to_string()]);
+    (hash >> 32) as u32
+}
+
+fn names_any(list: &[String]) -> bool {
+    text::items(list).next().is_some()
+}
+
+/// Shows a dispatch's steps as they happen, and asks its one question.
+struct Terminal<'a> {
+    args: &'a Args,
+    order: &'a DispatchOrder<'a>,
+    /// Warnings wait here until there is a plan, so that an error about the branch stands alone.
+    held_warnings: Option<Vec<String>>,
+}
+
+impl Requester for Terminal<'_> {
+    fn warn(&mut self, warning: String) {
+        match &mut self.held_warnings {
+            Some(held) => held.push(warning),
+            None => output::warn(&warning),
+        }
     }
-    if found().count() < started.len() {
+
+    fn review(&mut self, catalog: &Catalog, plan: &Plan) -> Result<()> {
+        for warning in self.held_warnings.take().unwrap_or_default() {
+            output::warn(&warning);
+        }
+        preview(self.args, self.order, catalog, plan)
+    }
+
+    fn confirm(&mut self, dispatches: &[&Dispatch], dangers: &[String]) -> bool {
+        say_caveats(dispatches.iter().copied());
+
+        if dangers.is_empty() || self.args.force {
+            for danger in dangers {
+                output::warn(danger);
+            }
+            return true;
+        }
+        std::io::stdin().is_terminal() && agrees_to(dangers)
+    }
+
+    fn started(&mut self, started: &Started) -> Result<()> {
+        if let Some(doubt) = &started.doubt {
+            output::warn(doubt);
+        }
+
+        let jobs = text::count(started.dispatch.jobs, "job");
+        output::say(&format!(
+            "Started {} on {}: {jobs}",
+            started.workflow, started.branch
+        ));
+        output::print(&render::log_safe(&format!("{}\n", started.link)))?;
+        Ok(())
+    }
+}
+
+/// Prints the plan and its notes, or refuses it.
+fn preview(args: &Args, order: &DispatchOrder, catalog: &Catalog, plan: &Plan) -> Result<()> {
+    let mut remarks = plan.notes.clone();
+    remarks.retain(|note| note.level != Severity::Error);
+    output::notes(&remarks);
+    if let Some(refusal) = plan.refusal() {
+        return Err(refusal);
+    }
+
+    // The page says how many runs its button starts. A command could start several by surprise.
+    let request = order.request;
+    let names_a_place =
+        names_any(&request.os) || names_any(&request.devices) || names_any(&request.suite);
+    if !names_a_place && github::by_workflow(catalog, plan, None)?.len() > 1 {
+        return Err(Error::new(
+            "The request names no platform, and would start a workflow for each",
+            Remedy::NamePlatform(catalog.platforms.keys().cloned().collect()),
+        ));
+    }
+
+    let mut document = render::plan(plan, false);
+    if !args.history.is_empty() {
+        let history = files::dataset(catalog, &args.history)?;
+        let rules = MetricRules {
+            catalog,
+            tolerance: None,
+        };
+        let smallest_change = smallest_change_in(plan, &history, rules);
+        document.lines.extend(smallest_change);
+    }
+    output::say(&document.text(true).replace("(--explain", "(plan --explain"));
+    Ok(())
+}
+
+fn dry_run(args: &Args, order: &DispatchOrder) -> Result<Exit> {
+    let plan = Plan::draft(order.catalog, order.request);
+    preview(args, order, order.catalog, &plan)?;
+
+    let repo = args.repo.repo(order.catalog)?;
+    let branch = match &order.from {
+        RunFrom::Branch(name) => name.clone(),
+        RunFrom::PullRequest(number) => format!("<the branch of pull request {number}>"),
+    };
+    let dispatches = github::dispatches(order.catalog, &plan, order.workflow)?;
+    say_caveats(&dispatches);
+
+    let shown = |dispatch: &Dispatch| {
+        json!({
+            "repo": repo.to_string(),
+            "workflow": dispatch.workflow.file,
+            "ref": branch,
+            "inputs": dispatch.inputs,
+        })
+    };
+    output::say("Dry run: nothing is sent. This would be:");
+    output::json(&dispatches.iter().map(shown).collect::<Vec<_>>())
+}
+
+fn say_caveats<'a>(dispatches: impl IntoIterator<Item = &'a Dispatch>) {
+    for caveat in dispatches.into_iter().filter_map(Dispatch::caveat) {
+        output::say(&format!("note: {caveat}"));
+    }
+}
+
+fn agrees_to(dangers: &[String]) -> bool {
+    output::say(&format!("{}\nStart anyway? [y/N]", dangers.join("\n")));
+
+    let mut answer = String::new();
+    let is_read = std::io::stdin().read_line(&mut answer).is_ok();
+    is_read && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+}
+
+/// A person at a terminal has seen the dangers and said no. A script has yet to be told of them.
+fn unconfirmed(dangers: &[String]) -> Error {
+    if std::io::stdin().is_terminal() {
+        Error::new("Nothing was started", "Try again once that run has ended.")
+    } else {
+        let next = "Wait for it, or pass --force to start anyway.";
+        Error::new(dangers.join("\n"), next)
+    }
+}
+
+/// Follows the runs one after another. The exit code is that of the worst.
+async fn follow(client: &Client<Http>, catalog: Arc<Catalog>, started: &[Started]) -> Result<Exit> {
+    let ways_back = started
+        .iter()
+        .filter(|started| started.run.is_some())
+        .map(|started| watch::command(&started.link, Some(&started.dispatch.request)));
+    watch::on_interrupt(ways_back.collect());
+
+    let mut exit = Exit::Done;
+    for Started { run, dispatch, .. } in started {
+        let Some(id) = *run else { continue };
+        let plan = Plan::draft(&catalog, &dispatch.request);
+        let watcher = Watcher::new(id, 1, catalog.clone(), BoardSource::Plan(plan));
+        exit = exit.max(watch::follow(client, watcher).await?);
+    }
+
+    if started.iter().any(|started| started.run.is_none()) {
         output::warn(
             "A run that wasn't found can't be followed. Pass its link to `benchmatrix watch`",
         );

@@ -5,7 +5,7 @@ use super::exit::Exit;
 use super::repository::RepoArg;
 use super::{output, watch};
 use crate::error::Result;
-use crate::github::Follower;
+use crate::github::{self, BoardSource, Watcher};
 use crate::render::log_safe;
 
 #[derive(clap::Args)]
@@ -22,10 +22,9 @@ pub struct Args {
 
 pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let (client, run, catalog) = args.repo.read(&args.run, catalog).await?;
-    let (attempt, link) = (
-        crate::github::retry(&client, run.id).await?,
-        client.run_link(&run),
-    );
+    let attempt = github::retry(&client, run.id).await?;
+
+    let link = client.run_link(&run);
     output::say(&format!(
         "Rerunning the failed jobs of run {} as attempt {attempt}",
         run.id
@@ -34,6 +33,8 @@ pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     if !args.watch {
         return Ok(Exit::Done);
     }
+
     watch::on_interrupt(vec![watch::command(&link, None)]);
-    watch::follow(&client, &catalog, None, Follower::new(run.id, attempt)).await
+    let watcher = Watcher::new(run.id, attempt, catalog.into(), BoardSource::JobNames);
+    watch::follow(&client, watcher).await
 }

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::io::IsTerminal;
 use std::path::PathBuf;
+use std::time::Duration;
 
+use indexmap::IndexMap;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::catalog_arg::CatalogArg;
@@ -12,16 +14,16 @@ use super::http::Http;
 use super::repository::RepoArg;
 use super::request_args::RequestArgs;
 use super::{files, output};
-use crate::catalog::Catalog;
 use crate::error::Result;
-use crate::github::{Board, Follower};
-use crate::github::{Client, Run};
-use crate::plan::{Plan, Request};
+use crate::github::{BoardSource, Client, RunView, Watcher};
+use crate::plan::Request;
 use crate::render;
 use crate::text::shell_word;
 
 /// Lines of the live view, which must fit a small terminal.
 const LIVE_LINES: usize = 20;
+/// The spinner only shows that the program is alive, so it needn't turn fast.
+const SPINNER_TICK: Duration = Duration::from_millis(200);
 
 #[derive(clap::Args)]
 #[command(
@@ -42,119 +44,131 @@ pub struct Args {
 pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let request = args.request.request()?;
     let (client, run, catalog) = args.repo.read(&args.run, catalog).await?;
+
     let mut plan = match &args.plan {
         Some(path) => Some(files::plan(path)?),
-        None => (request != Request::default())
-            .then(|| crate::plan(&catalog, &request))
-            .transpose()?,
+        None if request == Request::default() => None,
+        None => Some(crate::plan(&catalog, &request)?),
     };
-    plan.iter_mut()
-        .for_each(|plan| plan.keep_workflow(run.workflow_file()));
-    on_interrupt(vec![command(
-        &client.run_link(&run),
-        plan.as_ref().map(|plan| &plan.request),
-    )]);
-    follow(&client, &catalog, plan.as_ref(), Follower::new(run.id, 0)).await
+    if let Some(plan) = &mut plan {
+        plan.keep_workflow(run.workflow_file());
+    }
+
+    let planned_request = plan.as_ref().map(|plan| &plan.request);
+    on_interrupt(vec![command(&client.run_link(&run), planned_request)]);
+
+    let source = plan.map_or(BoardSource::JobNames, BoardSource::Plan);
+    follow(&client, Watcher::new(run.id, 0, catalog.into(), source)).await
 }
 
+/// The command that follows a run again.
 pub fn command(link: &str, request: Option<&Request>) -> String {
-    format!(
-        "benchmatrix watch {} {}",
-        shell_word(link),
-        request.map(Request::flags).unwrap_or_default()
-    )
-    .trim_end()
-    .into()
+    let flags = request.map(Request::flags).unwrap_or_default();
+    let command = format!("benchmatrix watch {} {flags}", shell_word(link));
+
+    command.trim_end().into()
 }
 
+/// Makes Ctrl-C print the commands that lead back to the runs.
 pub fn on_interrupt(commands: Vec<String>) {
     let leave = move || {
-        output::say(&format!(
-            "\nThe run goes on. To come back:\n  {}",
-            commands.join("\n  ")
-        ));
+        let commands = commands.join("\n  ");
+        output::say(&format!("\nThe run goes on. To come back:\n  {commands}"));
         std::process::exit(Exit::Interrupted as i32)
     };
+
     // Without a handler Ctrl-C still leaves the run going; only the hint is lost.
     let _ = ctrlc::set_handler(leave);
 }
 
-pub async fn follow(
-    client: &Client<Http>,
-    catalog: &Catalog,
-    plan: Option<&Plan>,
-    mut follower: Follower,
-) -> Result<Exit> {
-    let live = std::io::stderr().is_terminal().then(|| {
-        let style = ProgressStyle::with_template("{spinner} {msg}")
-            .unwrap_or_else(|_| ProgressStyle::default_spinner());
-        let bar = ProgressBar::new_spinner().with_style(style);
-        bar.enable_steady_tick(std::time::Duration::from_millis(200));
-        bar
-    });
-    let (mut told, mut last) = (HashMap::new(), None);
-    while let Some(snapshot) = follower.next(client).await? {
-        let board = snapshot.board(catalog, plan);
-        match &live {
-            Some(bar) => bar.set_message(
-                render::board(&snapshot.run, &board)
-                    .text(true)
-                    .lines()
-                    .take(LIVE_LINES)
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            ),
-            None => tell_changes(&snapshot.run, &board, &mut told),
-        }
-        last = Some((snapshot, board));
+/// Shows a run's progress on stderr, and its last board on stdout.
+pub async fn follow(client: &Client<Http>, mut watcher: Watcher) -> Result<Exit> {
+    let mut progress = RunProgress::new();
+    let mut last = None;
+    while let Some(view) = watcher.next(client).await? {
+        progress.show(&view);
+        last = Some(view);
     }
-    live.iter().for_each(ProgressBar::finish_and_clear);
-    let Some((snapshot, board)) = last else {
-        return Ok(Exit::Failed);
-    };
-    let mut document = render::board(&snapshot.run, &board);
-    if !snapshot.passed() {
-        document.command = Some((
-            "To rerun what failed:".into(),
-            format!(
-                "benchmatrix retry {}",
-                shell_word(&client.run_link(&snapshot.run))
-            ),
-        ));
+    progress.clear();
+
+    match last {
+        Some(view) => conclude(&view),
+        None => Ok(Exit::Failed),
     }
-    output::print(&document.text(true))?;
-    Ok(if snapshot.passed() {
-        Exit::Done
-    } else {
-        Exit::Failed
-    })
 }
 
-/// One plain line for each cell or job whose state is new.
-fn tell_changes(run: &Run, board: &Board, told: &mut HashMap<String, String>) {
-    let cells = board.tiles.iter().map(|t| {
-        (
-            format!("{} {} {}", t.model, t.config, t.device),
-            t.describe(run.state().is_done()),
-        )
-    });
-    let unplaced = board
-        .unplaced
-        .iter()
-        .map(|job| (format!("unplaced job {}", job.name), job.describe()));
-    let others = board
-        .others
-        .iter()
-        .map(|job| (format!("job {}", job.name), job.describe()));
-    let now: indexmap::IndexMap<_, _> = [(format!("run {}", run.id), run.describe())]
-        .into_iter()
-        .chain(others)
-        .chain(cells)
-        .chain(unplaced)
-        .collect();
-    for (name, state) in now {
-        if told.insert(name.clone(), state.clone()).as_ref() != Some(&state) {
-            output::say(&format!("{name}: {state}"));
+fn conclude(view: &RunView) -> Result<Exit> {
+    let mut document = render::board(&view.snapshot.run, &view.board);
+    let mut exit = Exit::Done;
+
+    if !view.snapshot.passed() {
+        let retry = format!("benchmatrix retry {}", shell_word(&view.link));
+        document.command = Some(("To rerun what failed:".into(), retry));
+        exit = Exit::Failed;
+    }
+
+    output::print(&document.text(true))?;
+    Ok(exit)
+}
+
+enum RunProgress {
+    /// At a terminal, the board is redrawn in place.
+    Live(ProgressBar),
+    /// In a log, each change is one line. This holds the state last told, by cell or job.
+    Lines(HashMap<String, String>),
+}
+
+impl RunProgress {
+    fn new() -> Self {
+        if !std::io::stderr().is_terminal() {
+            return Self::Lines(HashMap::new());
+        }
+
+        let style = ProgressStyle::with_template("{spinner} {msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_spinner());
+        let spinner = ProgressBar::new_spinner().with_style(style);
+        spinner.enable_steady_tick(SPINNER_TICK);
+        Self::Live(spinner)
+    }
+
+    fn show(&mut self, view: &RunView) {
+        match self {
+            Self::Live(spinner) => {
+                let text = render::board(&view.snapshot.run, &view.board).text(true);
+                spinner.set_message(text.lines().take(LIVE_LINES).collect::<Vec<_>>().join("\n"));
+            }
+            Self::Lines(told) => {
+                for (name, state) in states(view) {
+                    if told.get(&name) != Some(&state) {
+                        output::say(&format!("{name}: {state}"));
+                        told.insert(name, state);
+                    }
+                }
+            }
         }
     }
+
+    fn clear(&self) {
+        if let Self::Live(spinner) = self {
+            spinner.finish_and_clear();
+        }
+    }
+}
+
+/// The state of the run and of each of its cells and other jobs, by name.
+fn states(view: &RunView) -> IndexMap<String, String> {
+    let run = &view.snapshot.run;
+    let mut states = IndexMap::from([(format!("run {}", run.id), run.describe())]);
+
+    for job in &view.board.others {
+        states.insert(format!("job {}", job.name), job.describe());
+    }
+    for tile in &view.board.tiles {
+        let name = format!("{} {} {}", tile.model, tile.config, tile.device);
+        states.insert(name, tile.describe(run.state().is_done()));
+    }
+    for job in &view.board.unplaced {
+        states.insert(format!("unplaced job {}", job.name), job.describe());
+    }
+    states
 }

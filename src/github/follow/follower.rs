@@ -31,6 +31,7 @@ impl Snapshot {
         })
     }
 
+    #[allow(dead_code, reason = "only the page uses it")]
     pub fn board(&self, catalog: &Catalog, plan: Option<&Plan>) -> Board {
         plan.map_or_else(
             || Board::of_names(catalog, &self.jobs),

@@ -89,7 +89,8 @@ fn the_workflows_concurrency_says_which_runs_are_at_risk() {
     });
     let at_risk = |concurrency: &str| {
         let file = WorkflowFile::parse(&format!("concurrency: {concurrency}")).unwrap();
-        find::endangered(&Workflow::default(), Some(&file), Some("new"), &runs).len()
+        crate::github::dispatch::endangered(&Workflow::default(), Some(&file), Some("new"), &runs)
+            .len()
     };
     let cancelling = |group| at_risk(&format!("{{ group: {group}, cancel-in-progress: true }}"));
     assert_eq!(

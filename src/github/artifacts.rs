@@ -2,8 +2,8 @@
 
 use std::io::{BufRead, Cursor};
 
-use super::repository_catalog;
-use crate::catalog::{BUNDLED, Catalog, template};
+use super::catalogs::catalog_of_run;
+use crate::catalog::{Catalog, template};
 use crate::error::{Error, Result};
 use crate::github::{Artifact, Client, Run, Transport};
 use crate::order::{Order, unique, unique_by};
@@ -12,32 +12,6 @@ use crate::readers::{FileErrors, Visit};
 use crate::record::Stamp;
 use crate::store::{DatasetBuilder, Provenance};
 use crate::text;
-
-/// Where the catalog at hand doesn't know a run's workflow: the repository's, or else a bundled one that does.
-pub async fn catalog_of_run<T: Transport>(
-    client: &Client<T>,
-    run: &Run,
-    at_hand: &Catalog,
-) -> Option<Catalog> {
-    let knows = |catalog: &Catalog| {
-        catalog
-            .workflows
-            .values()
-            .any(|own| Some(&*own.file) == run.workflow_file())
-    };
-    if knows(at_hand) {
-        return None;
-    }
-    if let Some(commit) = &run.head_sha
-        && let Ok(Some(own)) = repository_catalog(client, commit, &mut Vec::new()).await
-    {
-        return Some(own);
-    }
-    BUNDLED
-        .iter()
-        .filter_map(|(_, toml)| Catalog::parse(toml).ok())
-        .find(knows)
-}
 
 /// The artifacts that hold results, and no others: an exported model can be gigabytes.
 pub async fn result_artifacts<T: Transport>(

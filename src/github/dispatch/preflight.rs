@@ -2,23 +2,16 @@
 
 use super::find;
 use super::inputs::{Dispatch, Form, by_workflow};
-use crate::catalog::{self, Catalog};
+use super::target::Target;
+use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::github::{ApiFailure, Client, Run, Transport, WorkflowFile};
+use crate::github::checks::checked;
+use crate::github::{Client, Run, Transport, WorkflowFile};
 use crate::plan::Plan;
 use crate::text;
 
 const MAX_INPUTS: usize = 25;
 const MAX_INPUT_CHARACTERS: usize = 65_535;
-
-/// Where a run is to start.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Target {
-    pub branch: String,
-    /// None where it could not be looked up.
-    pub commit: Option<String>,
-    pub pull_request: Option<u64>,
-}
 
 /// A dispatch that has passed its checks.
 #[derive(Debug, Clone, PartialEq)]
@@ -44,145 +37,6 @@ impl Launch {
         };
         self.would_cancel.iter().map(sentence).collect()
     }
-}
-
-/// The answer, or None and a warning where the check couldn't be made.
-fn checked<R>(outcome: Result<R, ApiFailure>, warnings: &mut Vec<String>) -> Result<Option<R>> {
-    match outcome {
-        Err(
-            failure @ ApiFailure {
-                status: 403 | 404 | 500..,
-                ..
-            },
-        ) => {
-            warnings.push(format!(
-                "{}. Going on without that check",
-                failure.error.cause
-            ));
-            Ok(None)
-        }
-        other => Ok(Some(other?)),
-    }
-}
-
-pub async fn target<T: Transport>(
-    client: &Client<T>,
-    branch: &str,
-    pr: Option<u64>,
-    warnings: &mut Vec<String>,
-) -> Result<Target> {
-    if let Some(number) = pr {
-        return pull_request(client, number).await;
-    }
-    let branch = branch.trim();
-    let branch = ["refs/heads/", "refs/tags/"]
-        .iter()
-        .find_map(|prefix| branch.strip_prefix(prefix))
-        .unwrap_or(branch);
-    if is_commit(branch) {
-        return Err(Error::new(
-            "GitHub starts a run from a branch or tag, not from a commit",
-            "Push the commit to a branch, and name that.",
-        ));
-    }
-    Ok(Target {
-        branch: branch.into(),
-        commit: commit_of(client, branch, warnings).await?,
-        pull_request: None,
-    })
-}
-
-fn is_commit(name: &str) -> bool {
-    matches!(name.len(), 40 | 64) && name.chars().all(|c| c.is_ascii_hexdigit())
-}
-
-async fn commit_of<T: Transport>(
-    client: &Client<T>,
-    name: &str,
-    warnings: &mut Vec<String>,
-) -> Result<Option<String>> {
-    let outcome = client.commit_of(name).await;
-    if let Err(ApiFailure { status: 409, .. }) = outcome {
-        return Err(Error::new(
-            format!("{} is empty", client.repo),
-            "Push a branch with the workflow to it.",
-        ));
-    }
-    match checked(outcome, warnings)? {
-        Some(None) => {}
-        found => return Ok(found.flatten()),
-    }
-    // A repository that the token can't see has no branches either, and is the likelier cause.
-    if let Err(failure @ ApiFailure { status: 404, .. }) = client.repository().await {
-        return Err(failure.into());
-    }
-    let near = client
-        .branches_from(&name.chars().take(2).collect::<String>())
-        .await
-        .unwrap_or_default();
-    let hint = if near.is_empty() {
-        String::new()
-    } else {
-        text::suggest(name, near) + " "
-    };
-    let cause = format!("{} has no branch or tag '{name}'", client.repo);
-    Err(Error::new(
-        cause,
-        hint + "A branch that is only local, or only in a fork, must be pushed there first.",
-    ))
-}
-
-/// The commit that an A/B run's base is pinned to.
-pub async fn pin_base<T: Transport>(
-    client: &Client<T>,
-    base: &str,
-    warnings: &mut Vec<String>,
-) -> Result<String> {
-    if is_commit(base) {
-        return Ok(base.into());
-    }
-    // The workflow pins a name itself when it starts, so one that couldn't be looked up may still be sent.
-    Ok(commit_of(client, base, warnings)
-        .await?
-        .unwrap_or_else(|| base.into()))
-}
-
-async fn pull_request<T: Transport>(client: &Client<T>, number: u64) -> Result<Target> {
-    let pull = client.pull_request(number).await?;
-    let (head, repo) = (&pull["head"], &client.repo);
-    if head["repo"]["full_name"] != pull["base"]["repo"]["full_name"] {
-        let fork = head["repo"]["full_name"]
-            .as_str()
-            .unwrap_or("since deleted");
-        return Err(Error::new(
-            format!(
-                "Pull request {number} comes from a fork ({fork}), and GitHub dispatches only branches of {repo}"
-            ),
-            format!(
-                "Once you have read its code, push it to a branch there and dispatch that: \
-                 git fetch origin pull/{number}/head && git push origin FETCH_HEAD:refs/heads/pr-{number}"
-            ),
-        ));
-    }
-    Ok(Target {
-        branch: text::plain(&head["ref"]),
-        commit: head["sha"].as_str().map(Into::into),
-        pull_request: Some(number),
-    })
-}
-
-/// The repository's own catalog at a branch, if it has one: the copy that its workflow will read.
-pub async fn repository_catalog<T: Transport>(
-    client: &Client<T>,
-    at: &str,
-    warnings: &mut Vec<String>,
-) -> Result<Option<Catalog>> {
-    let toml = checked(client.file(catalog::FILE_NAME, Some(at)).await, warnings)?.flatten();
-    let parse = |toml: String| {
-        Catalog::parse(&toml)
-            .map_err(|e| e.about(format!("{} of {} at {at}", catalog::FILE_NAME, client.repo)))
-    };
-    toml.map(parse).transpose()
 }
 
 /// Checks every workflow of a plan, so that none starts unless all can.

@@ -1,7 +1,8 @@
 //! Sends a dispatch once, and finds its run.
 
-use super::Launch;
 use super::find::{self, Before, Match};
+use super::inputs::Dispatch;
+use super::preflight::Launch;
 use crate::error::{Error, Result};
 use crate::github::{Client, Run, Transport};
 use crate::text;
@@ -12,6 +13,9 @@ const LOOKS: [f64; 6] = [0.5, 1.5, 2.0, 3.0, 4.0, 4.0];
 #[derive(Debug, Clone, PartialEq)]
 pub struct Started {
     pub workflow: String,
+    pub branch: String,
+    /// What was sent.
+    pub dispatch: Dispatch,
     /// None where the run wasn't found, or couldn't be told from someone else's.
     pub run: Option<u64>,
     /// To the run, or else to the workflow's list of runs.
@@ -59,6 +63,8 @@ async fn send<T: Transport>(client: &Client<T>, launch: &Launch) -> Result<Start
     };
     let found = |run: &Run, doubt| Started {
         workflow: file.clone(),
+        branch: branch.clone(),
+        dispatch: dispatch.clone(),
         run: Some(run.id),
         link: client.run_link(run),
         doubt,
@@ -91,6 +97,8 @@ async fn send<T: Transport>(client: &Client<T>, launch: &Launch) -> Result<Start
     let unfound = |doubt: String| {
         Ok(Started {
             workflow: file.clone(),
+            branch: branch.clone(),
+            dispatch: dispatch.clone(),
             run: None,
             link: list.clone(),
             doubt: Some(doubt),

@@ -1,0 +1,46 @@
+//! The runs that were dispatched last.
+
+use std::cmp::Reverse;
+
+use super::api::Run;
+use super::client::Client;
+use super::transport::Transport;
+use crate::catalog::Catalog;
+use crate::error::Result;
+
+/// As many as can be looked over at a glance.
+const MOST_RUNS: usize = 15;
+
+/// The newest dispatched runs of one workflow's file, or else of all the catalog's workflows.
+/// An empty file name counts as none.
+#[allow(dead_code, reason = "only the page lists runs")]
+pub async fn recent_runs<T: Transport>(
+    client: &Client<T>,
+    catalog: &Catalog,
+    workflow: Option<&str>,
+) -> Result<Vec<Run>> {
+    let files: Vec<&str> = match workflow {
+        None | Some("") => catalog.workflows.values().map(|w| &*w.file).collect(),
+        Some(file) => vec![file],
+    };
+
+    let mut runs = Vec::new();
+    let mut last_failure = None;
+    for file in files {
+        match client.dispatches(file, None).await {
+            Ok(listed) => runs.extend(listed),
+            Err(failure) => last_failure = Some(failure),
+        }
+    }
+
+    // A repository may have only some of the catalog's workflows.
+    if let Some(failure) = last_failure
+        && (runs.is_empty() || failure.status != 404)
+    {
+        return Err(failure.into());
+    }
+
+    runs.sort_by_key(|run| Reverse(run.id));
+    runs.truncate(MOST_RUNS);
+    Ok(runs)
+}
