@@ -36,8 +36,16 @@ export interface Cell {
 }
 
 export type Reason =
-  | "unknown_model" | "not_in_suite" | "not_for_model" | "other_platform" | "filtered"
-  | "not_ready" | "disabled" | "unmet_need" | "excluded" | "moved";
+  | "unknown_model"
+  | "not_in_suite"
+  | "not_for_model"
+  | "other_platform"
+  | "filtered"
+  | "not_ready"
+  | "disabled"
+  | "unmet_need"
+  | "excluded"
+  | "moved";
 
 /** The same as `benchmatrix plan --format json`. */
 export interface Plan {
@@ -46,7 +54,15 @@ export interface Plan {
   jobs: number;
   cells: Cell[];
   exports: { id: string; model: string; config: string; args: Args; row: Args }[];
-  excluded: { model: string; config: string; device: string; reason: Reason; rule: string; message: string; link?: string }[];
+  excluded: {
+    model: string;
+    config: string;
+    device: string;
+    reason: Reason;
+    rule: string;
+    message: string;
+    link?: string;
+  }[];
   /** A note of the level `error` is a refusal. */
   notes: { level: "note" | "warning" | "error"; message: string; next: string }[];
 }
@@ -54,7 +70,8 @@ export interface Plan {
 /** The text of a result file or bundle, a v3 record, or an array of either. */
 export type Results = string | object | (string | object)[];
 
-export type Verdict = "regressed" | "failed" | "missing" | "improved" | "inconclusive" | "new" | "unchanged";
+export type Verdict =
+  "regressed" | "failed" | "missing" | "improved" | "inconclusive" | "new" | "unchanged";
 
 export interface SeriesKey {
   model: string;
@@ -95,7 +112,13 @@ export interface History {
     latest: number;
     noise: number | null;
     smallest_change: number | null;
-    changes: { commit: string; previous_commit: string; change: number | null; verdict: Verdict; coincides: string[] }[];
+    changes: {
+      commit: string;
+      previous_commit: string;
+      change: number | null;
+      verdict: Verdict;
+      coincides: string[];
+    }[];
     silent: { since: number | null; commit: string; runs_missed: number } | null;
   })[];
   devices: { device: string; os: string; series: number; noise: number; smallest_change: number }[];
@@ -103,11 +126,19 @@ export interface History {
 }
 
 /**
- * In each function, `catalog` is a bundled catalog's name or a catalog's text; the default is `executorch`.
- * @throws where the request is refused or the catalog is invalid, with the cause and the next step.
+ * Plans a request. Here and in the other functions, `catalog` is a bundled catalog's name or a
+ * catalog's text. The default is `executorch`.
+ * @throws if the request is refused or the catalog is invalid, with the cause and the next step.
  */
 export function plan(request: Request, catalog?: string): Plan;
-export function compare(results: { base?: Results; head: Results; history?: Results }, catalog?: string): Comparison;
+
+/** Gives a verdict on each series of `head`. */
+export function compare(
+  results: { base?: Results; head: Results; history?: Results },
+  catalog?: string,
+): Comparison;
+
+/** Finds where each series changed. */
 export function history(results: Results, catalog?: string): History;
 
 export interface BenchMatrixElement extends HTMLElement {
@@ -119,9 +150,17 @@ declare global {
   interface HTMLElementTagNameMap {
     "bench-matrix": BenchMatrixElement;
   }
+
   interface GlobalEventHandlersEventMap {
     "bench-plan": CustomEvent<Plan>;
-    "bench-dispatch": CustomEvent<{ repo: string; workflow: string; ref: string; inputs: Record<string, string>; run: number | null; url: string }>;
+    "bench-dispatch": CustomEvent<{
+      repo: string;
+      workflow: string;
+      ref: string;
+      inputs: Record<string, string>;
+      run: number | null;
+      url: string;
+    }>;
     "bench-run": CustomEvent<{
       repo: string;
       run: number;
