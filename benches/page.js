@@ -1,86 +1,187 @@
 // Times the page in Chromium: the first view of a large history, and the redraw of a full matrix.
+// It also prints the size of what the page ships.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { launch, site } from "../tests/support/browser.js";
-import { BINARY, ROOT } from "../tests/support/cli.js";
-import { runs } from "../tests/support/records.js";
+import { launch } from "../tests/support/browser.js";
+import { temporaryFolder } from "../tests/support/cli.js";
+import { DIST, RELEASE_BINARY } from "../tests/support/paths.js";
+import { steadyRuns } from "../tests/support/records.js";
+import { Cleanup } from "../tests/support/server.js";
+import { site } from "../tests/support/site.js";
 
-const series = (index) => [...runs(1, 200, 10, { model: `m${index}` }), ...runs(201, 165, index % 5 ? 10 : 12, { model: `m${index}` })];
-const records = JSON.stringify(Array.from({ length: 500 }, (_, index) => series(index)).flat());
-const folder = mkdtempSync(join(tmpdir(), "benchmatrix-"));
-writeFileSync(join(folder, "records.json"), records);
-const bundle = execFileSync(BINARY.replace("debug", "release"), ["pack", folder], { maxBuffer: 1e9, stdio: "pipe" });
-rmSync(folder, { recursive: true });
+const SERIES = 500;
+const RUNS = 365;
+const RUNS_BEFORE_STEP = 200;
+const FRAME_MILLISECONDS = 1000 / 60;
 
-const ends = [];
-const files = { "records.json": records, "bundle.json": bundle, "index.html": '<!doctype html><script type="module" src="benchmatrix.js"></script><body>' };
-const [browser, url] = [await launch(), await site({ after: (end) => ends.push(end) }, "", files)];
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const EMPTY_PAGE = '<!doctype html><script type="module" src="benchmatrix.js"></script><body>';
+
+/** A year of nightly runs, in which every fifth series slows by 20%. */
+function yearOfRecords() {
+  const records = [];
+  for (let index = 0; index < SERIES; index++) {
+    const model = `m${index}`;
+    const laterLevel = index % 5 === 0 ? 12 : 10;
+
+    records.push(...steadyRuns({ first: 1, last: RUNS_BEFORE_STEP, level: 10, model }));
+    records.push(
+      ...steadyRuns({ first: RUNS_BEFORE_STEP + 1, last: RUNS, level: laterLevel, model }),
+    );
+  }
+  return JSON.stringify(records);
+}
+
+function pack(records) {
+  const cleanup = new Cleanup();
+  const folder = temporaryFolder(cleanup);
+  writeFileSync(join(folder, "records.json"), records);
+
+  const bundle = execFileSync(RELEASE_BINARY, ["pack", folder], { maxBuffer: 1e9, stdio: "pipe" });
+  cleanup.run();
+  return bundle;
+}
 
 /** The bytes of all wasm and JavaScript in dist/, gzipped. */
-export function shippedSize() {
-  const names = readdirSync(join(ROOT, "dist"), { recursive: true }).filter((name) => /\.(js|wasm)$/.test(name));
-  return names.reduce((sum, name) => sum + gzipSync(readFileSync(join(ROOT, "dist", name)), { level: 9 }).length, 0);
-}
+function shippedSize() {
+  const names = readdirSync(DIST, { recursive: true });
+  const shipped = names.filter((name) => /\.(js|wasm)$/.test(name));
 
-/** The median over fresh pages. */
-async function measure(work, argument, times = 5) {
-  const all = [];
-  while (all.length < times) {
-    const page = await browser.newPage();
-    await page.goto(url);
-    await page.evaluate(() => customElements.whenDefined("bench-matrix").then(() => {}));
-    all.push(await page.evaluate(work, argument));
-    await page.close();
+  let size = 0;
+  for (const name of shipped) {
+    const bytes = readFileSync(join(DIST, name));
+    size += gzipSync(bytes, { level: 9 }).length;
   }
-  return median(all);
+  return size;
 }
 
-const parse = await measure(async () => {
-  const text = await (await fetch("records.json")).text();
+function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return sorted[Math.floor(sorted.length / 2)];
+}
+
+// The next three functions run in the page, so they can use nothing else from this file.
+
+async function timeJsonParse() {
+  const response = await fetch("records.json");
+  const text = await response.text();
+
   const start = performance.now();
   JSON.parse(text);
   return performance.now() - start;
-});
+}
 
 /** From adding the widget to its overview being laid out, the download included. */
-async function firstView(source) {
-  const [widget, start] = [document.createElement("bench-matrix"), performance.now()];
-  Object.entries({ view: "results", src: source }).forEach((pair) => widget.setAttribute(...pair));
+async function timeFirstView(source) {
+  const widget = document.createElement("bench-matrix");
+
+  const start = performance.now();
+  widget.setAttribute("view", "results");
+  widget.setAttribute("src", source);
   document.body.append(widget);
-  while (!widget.shadowRoot.querySelector(".spark")?.getBoundingClientRect()) await new Promise((resolve) => setTimeout(resolve));
+
+  // Asking for an element's box makes the browser lay it out.
+  const isLaidOut = () => widget.shadowRoot.querySelector(".spark")?.getBoundingClientRect();
+  while (!isLaidOut()) await new Promise((resolve) => setTimeout(resolve));
   return performance.now() - start;
 }
 
-/** Plans, draws and lays out 256 cells, after a change that gives every cell another model and pool. */
-async function redraw() {
-  const widget = document.body.appendChild(document.createElement("bench-matrix"));
-  widget.setAttribute("devices", "apple_iphone_15+pro_private,samsung_galaxy_s22+private,samsung_galaxy_s24,google_pixel_8_pro");
+/** Plans, draws and lays out 256 cells, after changes that each give every cell another model. */
+async function timeRedraws() {
+  const devices = [
+    "apple_iphone_15+pro_private",
+    "samsung_galaxy_s22+private",
+    "samsung_galaxy_s24",
+    "google_pixel_8_pro",
+  ];
+  const widget = document.createElement("bench-matrix");
+  document.body.append(widget);
+  widget.setAttribute("devices", devices.join());
+
+  const firstModelShown = () => widget.shadowRoot.querySelector(".model")?.textContent;
+  const nextTask = () => scheduler.postTask(() => {}, { priority: "user-blocking" });
+
   const times = [];
   for (let turn = 0; turn < 21; turn++) {
+    const models = Array.from({ length: 64 }, (_, index) => `org/model${turn + index}`);
+
     const start = performance.now();
-    widget.setAttribute("models", Array.from({ length: 64 }, (_, index) => `org/model${turn + index}`).join());
-    const isDrawn = () => widget.shadowRoot.querySelector(".model")?.textContent === `org/model${turn}`;
-    do await new Promise((resolve) => scheduler.postTask(resolve, { priority: "user-blocking" }));
-    while (!isDrawn());
+    widget.setAttribute("models", models.join());
+    do {
+      await nextTask();
+    } while (firstModelShown() !== models[0]);
     widget.getBoundingClientRect();
     times.push(performance.now() - start);
+
+    // The pause keeps the work that follows a redraw out of the next one's time.
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
-  if (widget.shadowRoot.querySelectorAll(".square.good").length !== 256) throw new Error("the matrix is not of 256 cells");
-  return times.toSorted((a, b) => a - b)[10];
+
+  const cells = widget.shadowRoot.querySelectorAll(".square.good");
+  if (cells.length !== 256) throw new Error("the matrix is not of 256 cells");
+  return times;
 }
 
-console.log("\n| In the browser | Time | Beside |\n|---|---|---|");
-for (const [name, source] of [["a bundle", "bundle.json"], ["the records themselves", "records.json"]]) {
-  const time = await measure(firstView, source, 3);
-  console.log(`| First view of 500 series × 365 runs, from ${name} | ${time.toFixed(0)} ms | ${(time / parse).toFixed(1)}× \`JSON.parse\` of the records (${parse.toFixed(0)} ms) |`);
+/** Runs `work` in a page of its own, once the module has loaded there. */
+async function inFreshPage({ browser, url }, work, argument) {
+  const page = await browser.newPage();
+  await page.goto(url);
+  await page.evaluate(async () => {
+    await customElements.whenDefined("bench-matrix");
+  });
+
+  const result = await page.evaluate(work, argument);
+  await page.close();
+  return result;
 }
-const time = await measure(redraw, undefined, 1);
-console.log(`| Redraw of a 256-cell matrix | ${time.toFixed(1)} ms | ${(time / (1000 / 60)).toFixed(1)} frames at 60 Hz |`);
+
+async function medianOf(count, measure) {
+  const times = [];
+  while (times.length < count) times.push(await measure());
+  return median(times);
+}
+
+function printRow(...cells) {
+  console.log(`| ${cells.join(" | ")} |`);
+}
+
+async function printFirstViews(host) {
+  const parseTime = await medianOf(5, () => inFreshPage(host, timeJsonParse));
+  const peer = `\`JSON.parse\` of the records (${parseTime.toFixed(0)} ms)`;
+  const sources = { "a bundle": "bundle.json", "the records themselves": "records.json" };
+
+  for (const [name, source] of Object.entries(sources)) {
+    const time = await medianOf(3, () => inFreshPage(host, timeFirstView, source));
+    printRow(
+      `First view of ${SERIES} series × ${RUNS} runs, from ${name}`,
+      `${time.toFixed(0)} ms`,
+      `${(time / parseTime).toFixed(1)}× ${peer}`,
+    );
+  }
+}
+
+async function printRedraw(host) {
+  const time = median(await inFreshPage(host, timeRedraws));
+  const frames = time / FRAME_MILLISECONDS;
+  printRow(
+    "Redraw of a 256-cell matrix",
+    `${time.toFixed(1)} ms`,
+    `${frames.toFixed(1)} frames at 60 Hz`,
+  );
+}
+
+const records = yearOfRecords();
+const files = { "index.html": EMPTY_PAGE, "records.json": records, "bundle.json": pack(records) };
+
+const cleanup = new Cleanup();
+const url = await site(cleanup, "", files);
+const browser = await launch();
+
+console.log("\n| In the browser | Time | Beside |\n|---|---|---|");
+await printFirstViews({ browser, url });
+await printRedraw({ browser, url });
 console.log(`\nAll wasm and JavaScript: ${(shippedSize() / 1000).toFixed(0)} KB gzipped.`);
+
 await browser.close();
-ends.forEach((end) => end());
+cleanup.run();
