@@ -1,4 +1,9 @@
-"""Measures how often verdicts are wrong, on simulated series with known changes: error_rates.py BINARY."""
+"""Measures how often verdicts are wrong, on simulated series with known changes.
+
+Usage: error_rates.py BINARY
+
+Everything is drawn from one seeded generator, so adding or moving a draw changes the whole table.
+"""
 
 import json
 import math
@@ -6,86 +11,190 @@ import random
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
-BINARY, DRAW = sys.argv[1], random.Random(1)
-REPORTS, SERIES, CHANGED = 200, 40, 8
-ALARMS = ("regressed", "improved")
+# A series as the logarithms of its values, run after run, so that a change is an addition.
+Series = list[float]
 
-# The noise of run n, in standard deviations; `shared` is the same for all series of that run.
-NOISES = {
-    "Normal": lambda n, shared: DRAW.gauss(0, 1),
-    "Skewed": lambda n, shared: DRAW.expovariate(1),
-    "Two modes": lambda n, shared: DRAW.gauss(0, 0.4) + 2 * (DRAW.random() < 0.3),
-    "3% outliers": lambda n, shared: DRAW.gauss(0, 0.7) + 5 * (DRAW.random() < 0.03),
-    "Drifting": lambda n, shared: DRAW.gauss(0, 1) + n / 120,
-    "Moving together": lambda n, shared: 0.9 * shared + 0.45 * DRAW.gauss(0, 1),
+# Draws a run's noise, in standard deviations, from the run's number and a draw that is the same
+# for every series of that run.
+Noise = Callable[[int, float], float]
+
+# The runs that each flag of the command is given.
+Sides = dict[str, Sequence[int]]
+
+BINARY = sys.argv[1]
+RNG = random.Random(1)
+
+NOISES: dict[str, Noise] = {
+    "Normal": lambda run, shared: RNG.gauss(0, 1),
+    "Skewed": lambda run, shared: RNG.expovariate(1),
+    "Two modes": lambda run, shared: RNG.gauss(0, 0.4) + 2 * (RNG.random() < 0.3),
+    "3% outliers": lambda run, shared: RNG.gauss(0, 0.7) + 5 * (RNG.random() < 0.03),
+    "Drifting": lambda run, shared: RNG.gauss(0, 1) + run / 120,
+    "Moving together": lambda run, shared: 0.9 * shared + 0.45 * RNG.gauss(0, 1),
 }
 
+# An A/B run alternates its sides. A nightly one sets the last run against the one before it.
+AB_SIDES: Sides = {"--base": [0, 3, 4, 7, 8], "--head": [1, 2, 5, 6, 9]}
+NIGHTLY_SIDES: Sides = {"--history": range(40), "--base": [40], "--head": [41]}
 
-def shift():
-    return math.log1p(DRAW.choice([0.05, 0.1, 0.25, 0.5])) * DRAW.choice([1, 1, -1])
+# In every second report of `compare`, the first few series really change.
+REPORTS = 200
+SERIES_IN_A_REPORT = 40
+CHANGED_SERIES = 8
+ALARMS = ("regressed", "improved")
+
+# `history` is given several groups of series. Those of one group have their shared noise in common.
+GROUPS = 20
+SERIES_IN_A_GROUP = 20
+HISTORY_RUNS = 120
+
+# A step counts as found if a change is reported within this many runs of it.
+NEAR_ENOUGH = 3
 
 
-def simulate(noise, series, runs):
-    """Logarithms of values, whose spread from run to run is between 1% and 40%."""
-    shared = [DRAW.gauss(0, 1) for _ in range(runs)]
-    spreads = [0.01 * 40 ** DRAW.random() for _ in range(series)]
-    return [[spread * noise(n, shared[n]) for n in range(runs)] for spread in spreads]
+def draw_change() -> float:
+    """The logarithm of a change of 5% to 50%, which is a slowdown two times in three."""
+    size = math.log1p(RNG.choice([0.05, 0.1, 0.25, 0.5]))
+    sign = RNG.choice([1, 1, -1])
+    return size * sign
 
 
-def ask(command, columns, sides):
+def simulate(noise: Noise, count: int, runs: int) -> list[Series]:
+    """Series without a change, each with a spread from run to run of between 1% and 40%."""
+    shared = [RNG.gauss(0, 1) for _ in range(runs)]
+    spreads = [0.01 * 40 ** RNG.random() for _ in range(count)]
+    return [[spread * noise(run, shared[run]) for run in range(runs)] for spread in spreads]
+
+
+def records_of(all_series: list[Series], runs: Sequence[int]) -> list[dict[str, Any]]:
+    """A series' model is its index and a run's commit is its number, so that both can be traced."""
+    return [
+        {
+            "workflow_id": run + 1,
+            "head_sha": str(run),
+            "model": {"name": str(index)},
+            "metric": {"name": "time", "benchmark_values": [math.exp(series[run])]},
+        }
+        for index, series in enumerate(all_series)
+        for run in runs
+    ]
+
+
+def ask(subcommand: str, all_series: list[Series], sides: Sides) -> list[dict[str, Any]]:
+    """Runs the command, and gives what it says of each series, in the order they were given."""
+    command = [BINARY, subcommand, "--format=json"]
+
     with tempfile.TemporaryDirectory() as folder:
         for flag, runs in sides.items():
-            records = [
-                {"workflow_id": n + 1, "head_sha": str(n), "model": {"name": str(index)},
-                 "metric": {"name": "time", "benchmark_values": [math.exp(column[n])]}}
-                for index, column in enumerate(columns) for n in runs
-            ]  # fmt: skip
             path = Path(folder, f"{flag}.json")
-            path.write_text(json.dumps(records))
-            command = [*command, flag, path]
-        answer = subprocess.run([BINARY, *command], check=True, capture_output=True).stdout
-    return sorted(json.loads(answer)["series"], key=lambda series: int(series["model"]))
+            path.write_text(json.dumps(records_of(all_series, runs)))
+            command += [flag, str(path)]
+        output = subprocess.run(command, check=True, capture_output=True).stdout
+
+    answers = json.loads(output)["series"]
+    return sorted(answers, key=lambda answer: int(answer["model"]))
 
 
-def percent(flags):
-    flags = list(flags)
-    return f"{100 * sum(flags) / len(flags):.1f}%"
+def percent(outcomes: list[bool]) -> str:
+    return f"{100 * sum(outcomes) / len(outcomes):.1f}%"
 
 
-def compare(noise, sides):
-    judged, quiet = [], []
+def judge_report(noise: Noise, sides: Sides, changed: int) -> list[tuple[float, str]]:
+    """Simulates one comparison, and gives each series' true change with its verdict."""
+    runs = sum(len(side) for side in sides.values())
+    all_series = simulate(noise, SERIES_IN_A_REPORT, runs)
+    changes = [draw_change() if index < changed else 0 for index in range(SERIES_IN_A_REPORT)]
+
+    for series, change in zip(all_series, changes, strict=True):
+        for run in sides["--head"]:
+            series[run] += change
+
+    verdicts = [answer["verdict"] for answer in ask("compare", all_series, sides)]
+    return list(zip(changes, verdicts, strict=True))
+
+
+def compare_rates(noise: Noise, sides: Sides) -> str:
+    """False alarms by series, false alarms by report without a change, and changes found."""
+    series_alarms: list[bool] = []
+    report_alarms: list[bool] = []
+    changes_found: list[bool] = []
+
     for report in range(REPORTS):
-        columns = simulate(noise, SERIES, sum(map(len, sides.values())))
-        shifts = [shift() if report % 2 and index < CHANGED else 0 for index in range(SERIES)]
-        for column, step in zip(columns, shifts):
-            for n in sides["--head"]:
-                column[n] += step
-        verdicts = [series["verdict"] for series in ask(["compare", "--format=json"], columns, sides)]
-        judged += zip(shifts, verdicts)
-        if not any(shifts):
-            quiet.append(any(verdict in ALARMS for verdict in verdicts))
-    false = percent(verdict in ALARMS for step, verdict in judged if not step)
-    found = percent(verdict == ALARMS[step < 0] for step, verdict in judged if step)
-    return f"{false} / {percent(quiet)} / {found}"
+        changed = CHANGED_SERIES if report % 2 == 1 else 0
+        judged = judge_report(noise, sides, changed)
+
+        for change, verdict in judged:
+            if change == 0:
+                series_alarms.append(verdict in ALARMS)
+            else:
+                right_verdict = "regressed" if change > 0 else "improved"
+                changes_found.append(verdict == right_verdict)
+
+        if changed == 0:
+            report_alarms.append(any(verdict in ALARMS for _, verdict in judged))
+
+    return f"{percent(series_alarms)} / {percent(report_alarms)} / {percent(changes_found)}"
 
 
-def history(noise):
-    columns = [column for _ in range(20) for column in simulate(noise, 20, 120)]
-    steps = [[[], [], [DRAW.randrange(15, 105)], [DRAW.randrange(15, 50), DRAW.randrange(70, 110)]][n % 4] for n in range(400)]
-    for column, own in zip(columns, steps):
-        for step, size in [(step, shift()) for step in own]:
-            column[step:] = [value + size for value in column[step:]]
-    answer = ask(["history", "--format=json"], columns, {"--": range(120)})
-    found = [[int(change["commit"]) for change in series["changes"]] for series in answer]
-    hits = sum(any(abs(at - step) <= 3 for at in told) for own, told in zip(steps, found) for step in own)
-    flat = percent(bool(told) for own, told in zip(steps, found) if not own)
-    return f"{flat} / {200 * hits / sum(map(len, steps + found)):.1f}%"
+def draw_steps(index: int) -> list[int]:
+    """The runs at which a series steps. Of four series, two are flat, one has one, and one two."""
+    one_step = [RNG.randrange(15, 105)]
+    two_steps = [RNG.randrange(15, 50), RNG.randrange(70, 110)]
+    kinds = [[], [], one_step, two_steps]
+    return kinds[index % len(kinds)]
 
 
-print("| Noise | A/B | Nightly | History |\n|---|---|---|---|")
-for name, noise in NOISES.items():
-    ab = compare(noise, {"--base": [0, 3, 4, 7, 8], "--head": [1, 2, 5, 6, 9]})
-    nightly = compare(noise, {"--history": range(40), "--base": [40], "--head": [41]})
-    print(f"| {name} | {ab} | {nightly} | {history(noise)} |", flush=True)
+def add_step(series: Series, first_run: int, change: float) -> None:
+    for run in range(first_run, len(series)):
+        series[run] += change
+
+
+def history_rates(noise: Noise) -> str:
+    """The flat series that are said to change, and the F1 score of the steps that are reported."""
+    all_series: list[Series] = []
+    for _ in range(GROUPS):
+        all_series += simulate(noise, SERIES_IN_A_GROUP, HISTORY_RUNS)
+
+    all_steps = [draw_steps(index) for index in range(len(all_series))]
+    for series, steps in zip(all_series, all_steps, strict=True):
+        for step in steps:
+            add_step(series, step, draw_change())
+
+    answers = ask("history", all_series, {"--": range(HISTORY_RUNS)})
+
+    flat_alarms = []
+    found_count = 0
+    true_count = 0
+    reported_count = 0
+    for steps, answer in zip(all_steps, answers, strict=True):
+        reported = [int(change["commit"]) for change in answer["changes"]]
+        if not steps:
+            flat_alarms.append(len(reported) > 0)
+
+        true_count += len(steps)
+        reported_count += len(reported)
+        for step in steps:
+            if any(abs(run - step) <= NEAR_ENOUGH for run in reported):
+                found_count += 1
+
+    f1_percent = 100 * 2 * found_count / (true_count + reported_count)
+    return f"{percent(flat_alarms)} / {f1_percent:.1f}%"
+
+
+def main() -> None:
+    print("| Noise | A/B | Nightly | History |")
+    print("|---|---|---|---|")
+
+    for name, noise in NOISES.items():
+        ab = compare_rates(noise, AB_SIDES)
+        nightly = compare_rates(noise, NIGHTLY_SIDES)
+        history = history_rates(noise)
+        print(f"| {name} | {ab} | {nightly} | {history} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
