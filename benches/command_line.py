@@ -1,4 +1,7 @@
-"""Times the command beside its peers, in one run: command_line.py BINARY. scripts/bench installs the peers."""
+"""Times the command beside its peers, in one run. scripts/bench installs the peers.
+
+Usage: command_line.py BINARY
+"""
 
 import json
 import os
@@ -9,99 +12,234 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from otava.analysis import compute_change_points
 
+Command = list[str]
+
+# A series' values, run after run.
+Series = list[float]
+
+# Does some work once, and gives the seconds that it took.
+Timer = Callable[[], float]
+
 BINARY = os.path.abspath(sys.argv[1])
-DRAW = random.Random(0)
+RNG = random.Random(0)
+
+# A child's peak size counts that of the process it was forked from, so a bare interpreter runs
+# this to start the command.
+PRINT_PEAK_SIZE = """
+import os, sys
+child = os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:])
+_, _, usage = os.wait4(child, 0)
+print(usage.ru_maxrss, file=sys.stderr)
+"""
 
 
-def seconds(*command, runs=3):
+# Measuring
+
+
+def seconds(command: Command, runs: int) -> float:
     """The median time of the whole process."""
-    timing = ["hyperfine", "-N", "--warmup", "1", "--runs", str(runs), "--export-json", "time.json"]
-    subprocess.run([*timing, shlex.join(command)], check=True, capture_output=True)
-    return json.loads(Path("time.json").read_text())["results"][0]["median"]
+    hyperfine = ["hyperfine", "-N", "--warmup=1", f"--runs={runs}", "--export-json=time.json"]
+    subprocess.run([*hyperfine, shlex.join(command)], check=True, capture_output=True)
+
+    report = json.loads(Path("time.json").read_text())
+    return float(report["results"][0]["median"])
 
 
-def megabytes(*command):
-    """The peak resident size. A bare interpreter starts the command, so that this one's own size isn't counted."""
-    measure = "import os,sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss, file=sys.stderr)"
-    done = subprocess.run([sys.executable, "-S", "-c", measure, *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-    return int(done.stderr.split()[-1]) / (1e6 if sys.platform == "darwin" else 1e3)
+def megabytes(command: Command) -> float:
+    """The peak resident size."""
+    wrapped = [sys.executable, "-S", "-c", PRINT_PEAK_SIZE, *command]
+    done = subprocess.run(wrapped, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    peak = int(done.stderr.split()[-1])
+
+    # macOS counts in bytes, and Linux in kilobytes.
+    return peak / 1e6 if sys.platform == "darwin" else peak / 1e3
 
 
-def history(series, runs):
-    """Writes skewed series, half of them with a step, and returns the command and the values."""
-    columns = []
-    with open("records.jsonl", "w") as file:
-        for index in range(series):
-            noise, step = DRAW.uniform(0.01, 0.2), DRAW.randrange(runs) if index % 2 == 0 else runs
-            columns.append([10 * (1.25 if run >= step else 1) * (1 + noise * DRAW.expovariate(1)) for run in range(runs)])
-            for run, value in enumerate(columns[-1], 1):
-                record = {
-                    "timestamp": 1_750_000_000 + 86_400 * run, "head_branch": "main", "head_sha": f"{run:040x}",
-                    "workflow_id": run, "run_attempt": 1, "benchmark": {"name": "sample"},
-                    "model": {"name": f"m{index}", "backend": "xnnpack_q8"},
-                    "metric": {"name": "avg_inference_latency(ms)", "benchmark_values": [round(value, 5)]},
-                    "runners": [{"name": "Phone", "type": "Android 14"}],
-                }  # fmt: skip
-                file.write(json.dumps(record) + "\n")
-    return [BINARY, "history", "records.jsonl", "--format", "json"], columns
-
-
-def otava_seconds(columns):
+def otava_seconds(all_series: list[Series]) -> float:
     start = time.perf_counter()
-    for values in columns:
+    for values in all_series:
         compute_change_points(values, window_len=50, max_pvalue=0.001)
     return time.perf_counter() - start
 
 
-def catalog(models):
-    families = "".join(f'[[families]]\nmodels = ["model{n}"]\nconfigs = ["a"]\n' for n in range(models))
-    Path("catalog.toml").write_text(f"version = 1\ndevices.d = {{}}\nconfigs.a = {{}}\n{families}")
+# Making inputs
+
+
+def simulate(count: int, runs: int) -> list[Series]:
+    """Skewed series, of which every second one slows by 25% at some run."""
+    all_series = []
+    for index in range(count):
+        noise = RNG.uniform(0.01, 0.2)
+        step = RNG.randrange(runs) if index % 2 == 0 else runs
+
+        levels = [12.5 if run >= step else 10 for run in range(runs)]
+        all_series.append([level * (1 + noise * RNG.expovariate(1)) for level in levels])
+    return all_series
+
+
+def record(index: int, run: int, value: float) -> dict[str, Any]:
+    return {
+        "timestamp": 1_750_000_000 + 86_400 * run,
+        "head_branch": "main",
+        "head_sha": f"{run:040x}",
+        "workflow_id": run,
+        "run_attempt": 1,
+        "benchmark": {"name": "sample"},
+        "model": {"name": f"m{index}", "backend": "xnnpack_q8"},
+        "metric": {"name": "avg_inference_latency(ms)", "benchmark_values": [round(value, 5)]},
+        "runners": [{"name": "Phone", "type": "Android 14"}],
+    }
+
+
+def write_one_file(all_series: list[Series]) -> str:
+    """Writes a record a line, and gives the file's path."""
+    path = "records.jsonl"
+    with open(path, "w") as file:
+        for index, values in enumerate(all_series):
+            for run, value in enumerate(values, start=1):
+                file.write(json.dumps(record(index, run, value)) + "\n")
+    return path
+
+
+def history(path: str) -> Command:
+    return [BINARY, "history", path, "--format", "json"]
+
+
+# Each of the next three writes an input of the given size, and gives the command that reads it.
+
+
+def plan_of_catalog(models: int) -> Command:
+    lines = ["version = 1", "devices.d = {}", "configs.a = {}"]
+    for index in range(models):
+        lines += ["[[families]]", f'models = ["model{index}"]', 'configs = ["a"]']
+
+    Path("catalog.toml").write_text("\n".join(lines) + "\n")
     return [BINARY, "plan", "--catalog", "catalog.toml", "--models", "model1*", "--format", "json"]
 
 
-def log(size):
-    measurement = "Test Case 'Suite.test{}' measured [Time, seconds] average: 0.1, values: [0.1, 0.2, 0.3]\n"
-    filler = "2026-01-01 12:00:00.000 Benchmark[123:456] a line that holds no measurement at all, like most\n" * 500
-    Path("test.log").write_text("".join(measurement.format(n) + filler for n in range(size // len(filler))))
+def collect_of_log(size: int) -> Command:
+    chatter = "2026-01-01 12:00:00.000 Benchmark[123:456] a line that holds no measurement at all"
+    filler = f"{chatter}, like most\n" * 500
+    measured = "measured [Time, seconds] average: 0.1, values: [0.1, 0.2, 0.3]"
+
+    with open("test.log", "w") as file:
+        for index in range(size // len(filler)):
+            file.write(f"Test Case 'Suite.test{index}' {measured}\n")
+            file.write(filler)
     return [BINARY, "collect", "test.log"]
 
 
-def main():
-    print("| Work | Beside | benchmatrix | The other | Ratio |\n|---|---|---|---|---|")
-
-    def row(work, peer, turns, own, theirs):
-        """Each side's median over several turns, so that a slow spell of the machine hits both."""
-        own, theirs = map(statistics.median, zip(*((own(), theirs()) for _ in range(turns))))
-        print(f"| {work} | {peer} | {1000 * own:.1f} ms | {1000 * theirs:.1f} ms | {theirs / own:.1f}× faster |", flush=True)
-
-    plan = [BINARY, "plan", "--suite", "nightly", "--os", "android", "--format", "matrix"]
-    # Without site packages, whose start-up hooks would slow the peer down.
-    python = [os.path.realpath(sys.executable), "-I", "-S", "-c", "import argparse, json, logging, re"]
-    peer = "Python importing `argparse`, `json`, `logging` and `re`"
-    row("`plan` of the nightly suite", peer, 25, lambda: seconds(*plan, runs=40), lambda: seconds(*python, runs=5))
-
-    command, columns = history(400, 120)
-    peer = "Apache Otava, detection alone"
-    row("`history`, 400 series × 120 runs", peer, 15, lambda: seconds(*command, runs=5), lambda: otava_seconds(columns))
-
-    command, _ = history(2000, 500)
-    work = f"`history`, a million records, in {megabytes(*command):.0f} MB"
-    row(work, "`jq empty`", 3, lambda: seconds(*command, runs=1), lambda: seconds("jq", "empty", "records.jsonl", runs=1))
-
-    print("\n| Work | Time, against a tenth of the size | Memory |\n|---|---|---|")
-    for work, make, size in (
-        ("A catalog of 1,000 models", catalog, 1000),
-        ("A log of 50 MB", log, 50_000_000),
-        ("A series of 5,000 runs", lambda runs: history(1, runs)[0], 5000),
-    ):
-        small, large = ((seconds(*command, runs=15), megabytes(*command)) for command in map(make, (size // 10, size)))
-        print(f"| {work} | {large[0] / small[0]:.1f}× | {large[1] / small[1]:.1f}× |")
+def history_of_series(runs: int) -> Command:
+    return history(write_one_file(simulate(1, runs)))
 
 
-with tempfile.TemporaryDirectory() as folder:
-    os.chdir(folder)
-    main()
+# The tables
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_heading(*cells: str) -> None:
+    print_row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def race(work: str, command: Command, runs: int, peer: str, time_peer: Timer, turns: int) -> None:
+    """Prints each side's median over several turns, so that a slow spell hits both."""
+    own_times = []
+    peer_times = []
+    for _ in range(turns):
+        own_times.append(seconds(command, runs))
+        peer_times.append(time_peer())
+
+    own_time = statistics.median(own_times)
+    peer_time = statistics.median(peer_times)
+    print_row(
+        work,
+        peer,
+        f"{1000 * own_time:.1f} ms",
+        f"{1000 * peer_time:.1f} ms",
+        f"{peer_time / own_time:.1f}× faster",
+        f"{megabytes(command):.0f} MB",
+    )
+
+
+def race_python() -> None:
+    # Python runs without site packages, whose start-up hooks would slow it down.
+    interpreter = os.path.realpath(sys.executable)
+    python = [interpreter, "-I", "-S", "-c", "import argparse, json, logging, re"]
+
+    race(
+        work="`plan` of the nightly suite",
+        command=[BINARY, "plan", "--suite", "nightly", "--os", "android", "--format", "matrix"],
+        runs=40,
+        peer="Python importing `argparse`, `json`, `logging` and `re`",
+        time_peer=lambda: seconds(python, runs=5),
+        turns=25,
+    )
+
+
+def race_otava() -> None:
+    all_series = simulate(400, 120)
+
+    race(
+        work="`history`, 400 series × 120 runs",
+        command=history(write_one_file(all_series)),
+        runs=5,
+        peer="Apache Otava, detection alone",
+        time_peer=lambda: otava_seconds(all_series),
+        turns=15,
+    )
+
+
+def race_jq() -> None:
+    all_series = simulate(2000, 500)
+
+    path = write_one_file(all_series)
+    race(
+        work="`history`, a million records in one file",
+        command=history(path),
+        runs=1,
+        peer="`jq empty`",
+        time_peer=lambda: seconds(["jq", "empty", path], runs=1),
+        turns=3,
+    )
+
+
+def print_growth(work: str, make_command: Callable[[int], Command], size: int) -> None:
+    """Prints how time and memory grow from a tenth of the size to all of it."""
+    small = make_command(size // 10)
+    small_time = seconds(small, runs=15)
+    small_memory = megabytes(small)
+
+    large = make_command(size)
+    large_time = seconds(large, runs=15)
+    large_memory = megabytes(large)
+
+    print_row(work, f"{large_time / small_time:.1f}×", f"{large_memory / small_memory:.1f}×")
+
+
+def main() -> None:
+    print_heading("Work", "Beside", "benchmatrix", "The other", "Ratio", "Peak memory")
+    race_python()
+    race_otava()
+    race_jq()
+
+    print()
+    print_heading("Work", "Time, against a tenth of the size", "Memory")
+    print_growth("A catalog of 1,000 models", plan_of_catalog, 1000)
+    print_growth("A log of 50 MB", collect_of_log, 50_000_000)
+    print_growth("A series of 5,000 runs", history_of_series, 5000)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        main()
