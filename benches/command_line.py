@@ -107,6 +107,21 @@ def write_one_file(all_series: list[Series]) -> str:
     return path
 
 
+def write_store(all_series: list[Series], folder: str) -> list[str]:
+    """Writes each run as an array in a folder of its own, as a store does, and gives the paths."""
+    all_runs = zip(*all_series, strict=True)
+
+    paths = []
+    for run, values in enumerate(all_runs, start=1):
+        records = [record(index, run, value) for index, value in enumerate(values)]
+
+        path = Path(folder, str(run), "results.json")
+        path.parent.mkdir(parents=True)
+        path.write_text(json.dumps(records))
+        paths.append(str(path))
+    return paths
+
+
 def history(path: str) -> Command:
     return [BINARY, "history", path, "--format", "json"]
 
@@ -200,6 +215,7 @@ def race_otava() -> None:
 
 
 def race_jq() -> None:
+    """Threads work across files, so the same records are read as one file and as many."""
     all_series = simulate(2000, 500)
 
     path = write_one_file(all_series)
@@ -209,6 +225,16 @@ def race_jq() -> None:
         runs=1,
         peer="`jq empty`",
         time_peer=lambda: seconds(["jq", "empty", path], runs=1),
+        turns=3,
+    )
+
+    paths = write_store(all_series, "store")
+    race(
+        work=f"`history`, the same records in a store of {len(paths)} files",
+        command=history("store"),
+        runs=1,
+        peer="`jq empty` on those files",
+        time_peer=lambda: seconds(["jq", "empty", *paths], runs=1),
         turns=3,
     )
 
