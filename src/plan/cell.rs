@@ -1,49 +1,12 @@
 //! A cell's ids, the values of its placeholders, and the way back from a matrix row to its cell.
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::ids::{CellId, config_id, export_id};
 use super::{Cell, Export};
 use crate::catalog::{Args, Catalog, Config, Variant, device_label, template};
 use crate::error::{Error, Result};
 use crate::text;
-
-/// Short, stable and safe as a file name: the start of the model's name, and 40 bits of a hash of the cell.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct CellId(String);
-
-impl CellId {
-    pub fn of(model: &str, config: &str, device: &str, variant: &str) -> Self {
-        Self(id(&[model, config, device, variant]))
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-fn id(names: &[&str]) -> String {
-    let base = names[0]
-        .rsplit('/')
-        .next()
-        .unwrap_or_default()
-        .to_ascii_lowercase();
-    let slug: String = base
-        .chars()
-        .filter(char::is_ascii_alphanumeric)
-        .take(10)
-        .collect();
-    format!(
-        "{}-{:010x}",
-        if slug.is_empty() { "m" } else { &slug },
-        text::stable_hash(names) >> 24
-    )
-}
-
-/// ExecuTorch's name for a model and config. It names no device, and two models can share one.
-pub fn config_id(model: &str, config: &str) -> String {
-    text::file_safe(&format!("{model}_{config}"))
-}
 
 /// What a cell's placeholders are filled from.
 pub struct Filling<'a> {
@@ -84,7 +47,7 @@ impl<'a> Filling<'a> {
     }
 
     fn export_id(&self) -> String {
-        id(&[self.model, &self.config.name])
+        export_id(self.model, &self.config.name)
     }
 
     /// A placeholder's value. One that this cell's model, config or device doesn't set is empty.
@@ -120,7 +83,7 @@ impl<'a> Filling<'a> {
                 "config_id" => Some(config_id(model, &config.name).into()),
                 "export_id" => Some(self.export_id().into()),
                 "args" => Some(config.args.clone().into()),
-                "cell_id" => Some(self.cell_id().0.into()),
+                "cell_id" => Some(self.cell_id().as_str().into()),
                 "device" => Some(variant.device.as_str().into()),
                 "variant" => Some(variant.name.as_str().into()),
                 "platform" => Some(variant.platform.as_str().into()),
@@ -299,7 +262,8 @@ impl CellRef {
                 &variant.device,
                 &variant.name,
             )
-            .0
+            .as_str()
+            .to_owned()
         };
         self.stated_id
             .clone()

@@ -1,15 +1,25 @@
 //! What a job's name tells of its cell.
 //!
-//! GitHub names a matrix job `job (v1, v2, …)` from the row's non-empty values, cuts that to 97 characters and `...`
-//! if it is over 100, and then adds ` / callee` for a reusable workflow. The starter workflow names its jobs itself:
-//! `ID job [side [repeat]] (model, config, device)`.
+//! GitHub names a matrix job `job (v1, v2, …)` from the row's non-empty values. If that is over
+//! 100 characters, it keeps 97 and adds `...`. For a reusable workflow it then adds ` / callee`.
+//!
+//! The starter workflow names its jobs itself: `ID job [side [repeat]] (model, config, device)`.
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Cell, Plan, Side};
-use crate::catalog::{Args, Workflow, device_label, template};
+use super::ids::looks_like_id;
+use super::matrix::Side;
+use super::shown::{ShownName, ShownNames};
+use super::{Cell, Plan};
+use crate::catalog::{Args, Workflow, template};
 use crate::text;
+
+/// An A/B row ends in side, repeat and commit.
+const AB_AXES: usize = 3;
+/// What a cut leaves of the punctuation after a value that is itself whole.
+const VALUE_ENDS: [char; 2] = [',', ')'];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,17 +34,29 @@ pub struct JobName<'a> {
     /// The id of a cell or an export, where the name starts with one.
     pub id: Option<&'a str>,
     pub side: Option<Side>,
-    /// What stands in the parentheses.
-    values: &'a str,
-    cut: bool,
+    values: ListedValues<'a>,
 }
 
-/// The names that a job shows. One that was cut short ends in `…`; one that was cut off is None.
+/// What stands in a name's parentheses.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct ListedValues<'a> {
+    list: &'a str,
+    is_cut: bool,
+}
+
+/// [`ShownNames`] as text. A name that was cut short ends in `…`; one that was cut off is None.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Shown {
     pub model: Option<String>,
     pub config: Option<String>,
     pub device: Option<String>,
+}
+
+/// What one place in a job's name holds if the job is a given cell's.
+enum Expected {
+    Word(String),
+    /// Another planner can deal other pools and have other params, so any of those will do.
+    Anything,
 }
 
 impl<'a> JobName<'a> {
@@ -46,135 +68,194 @@ impl<'a> JobName<'a> {
         let (head, rest) = name.split_once(" (").unwrap_or((name, ""));
         // The matrix can be in a workflow that another one calls, whose job then comes first.
         let head = head.rsplit(" / ").next()?.trim_end();
-        let rest = rest.split(" / ").next()?;
-        let (values, cut) = rest
-            .strip_suffix("...")
-            .map_or((rest.strip_suffix(')').unwrap_or(rest), false), |v| {
-                (v, true)
-            });
-        let stages = |w: &'w Workflow| {
-            [
-                (&w.export_job, Stage::Export),
-                (&w.benchmark_job, Stage::Benchmark),
-            ]
+        let values = ListedValues::parse(rest.split(" / ").next()?);
+
+        let as_job = |job: &str, stage: Stage| {
+            Self::named_by_github(head, values, job, stage)
+                .or_else(|| Self::named_by_starter(head, values, job, stage))
         };
-        workflows
-            .into_iter()
-            .flat_map(stages)
-            .find_map(|(job, stage)| {
-                if head == job && !values.is_empty() {
-                    let side = values.rsplit(", ").take(3).find_map(Side::parse);
-                    return Some(Self {
-                        stage,
-                        id: None,
-                        side,
-                        values,
-                        cut,
-                    });
-                }
-                let (id, rest) = head.split_once(' ')?;
-                let axes = rest
-                    .strip_prefix(job.as_str())
-                    .filter(|axes| axes.is_empty() || axes.starts_with(' '))?;
-                let is_id = id
-                    .rsplit_once('-')
-                    .is_some_and(|(_, hash)| hash.len() == 10);
-                is_id.then(|| Self {
-                    stage,
-                    id: Some(id),
-                    side: axes.split(' ').find_map(Side::parse),
-                    values,
-                    cut,
-                })
-            })
+        workflows.into_iter().find_map(|workflow| {
+            as_job(&workflow.export_job, Stage::Export)
+                .or_else(|| as_job(&workflow.benchmark_job, Stage::Benchmark))
+        })
     }
 
-    /// Every cell that the job could belong to. An export job belongs to all the cells that it builds for.
-    pub fn candidates(&self, plan: &Plan) -> Vec<usize> {
-        let fits = |cell: &Cell| match (self.id, self.stage) {
-            (Some(id), Stage::Benchmark) => cell.id.as_str() == id,
-            (Some(id), Stage::Export) => cell.export == id || cell.id.as_str() == id,
-            (None, Stage::Benchmark) => self.shows(plan, cell, |_| true),
-            (None, Stage::Export) => {
-                self.shows(plan, cell, |_| true)
-                    || self.shows(plan, cell, |value| !template::depends_on_device(value))
-            }
-        };
-        plan.cells
-            .iter()
-            .enumerate()
-            .filter(|(_, cell)| fits(cell))
-            .map(|(index, _)| index)
-            .collect()
-    }
-
-    /// Whether the name shows the cell's row. Another planner can deal other pools, so any pool will do.
-    fn shows(&self, plan: &Plan, cell: &Cell, in_matrix: fn(&Value) -> bool) -> bool {
-        let shown: Vec<&str> = self.values.split(", ").collect();
-        let mut wanted: Vec<Option<String>> = Vec::new();
-        for (key, value) in &cell.row {
-            let template = plan.row_template.get(key).unwrap_or(&Value::Null);
-            let is_free = template::names(template)
-                .iter()
-                .any(|name| *name == "pool" || name.starts_with("params."));
-            if in_matrix(template) {
-                wanted.extend(
-                    words(value)
-                        .into_iter()
-                        .map(|word| (!is_free).then_some(word)),
-                );
-            }
+    fn named_by_github(
+        head: &str,
+        values: ListedValues<'a>,
+        job: &str,
+        stage: Stage,
+    ) -> Option<Self> {
+        if head != job || values.list.is_empty() {
+            return None;
         }
-        let agrees = |(index, (shown, wanted)): (usize, (&&str, &Option<String>))| match wanted {
-            None => true,
-            Some(wanted) if self.cut && index + 1 == self.values.split(", ").count() => {
-                wanted.starts_with(shown.trim_end_matches([',', ')']))
-            }
-            Some(wanted) => wanted == shown,
+
+        let mut last_values = values.split().into_iter().rev().take(AB_AXES);
+        Some(Self {
+            stage,
+            id: None,
+            side: last_values.find_map(Side::parse),
+            values,
+        })
+    }
+
+    fn named_by_starter(
+        head: &'a str,
+        values: ListedValues<'a>,
+        job: &str,
+        stage: Stage,
+    ) -> Option<Self> {
+        let (id, after_id) = head.split_once(' ')?;
+        let axes = after_id.strip_prefix(job)?;
+        let is_this_job = axes.is_empty() || axes.starts_with(' ');
+        if !is_this_job || !looks_like_id(id) {
+            return None;
+        }
+
+        Some(Self {
+            stage,
+            id: Some(id),
+            side: axes.split(' ').find_map(Side::parse),
+            values,
+        })
+    }
+
+    /// The index of every cell that the job could belong to. An export job belongs to all the
+    /// cells that it builds for.
+    pub fn candidates(&self, plan: &Plan) -> Vec<usize> {
+        let cells = plan.cells.iter();
+        cells.positions(|cell| self.fits(plan, cell)).collect()
+    }
+
+    fn fits(&self, plan: &Plan, cell: &Cell) -> bool {
+        let is_export = self.stage == Stage::Export;
+        if let Some(id) = self.id {
+            return cell.id.as_str() == id || (is_export && cell.export == id);
+        }
+
+        // Some workflows export once for each cell, and so give their export jobs the whole row.
+        let shows_row_of = |stage| self.shows(plan, &expected_values(plan, cell, stage));
+        shows_row_of(Stage::Benchmark) || (is_export && shows_row_of(Stage::Export))
+    }
+
+    fn shows(&self, plan: &Plan, expected: &[Expected]) -> bool {
+        let shown = self.values.split();
+        let is_cut = self.values.is_cut;
+
+        let has_right_length = match shown.get(expected.len()) {
+            // Only the axes of an A/B run may follow the row, and the side is the first of them.
+            Some(extra) => plan.repeats() > 0 && (is_cut || Side::parse(extra).is_some()),
+            None => is_cut || shown.len() == expected.len(),
         };
-        let axes = shown
-            .get(wanted.len())
-            .is_none_or(|extra| plan.repeats() > 0 && (self.cut || Side::parse(extra).is_some()));
-        (self.cut || shown.len() >= wanted.len())
-            && axes
-            && shown.iter().zip(&wanted).enumerate().all(agrees)
+
+        let agrees = |(index, (value, expected)): (usize, (&&str, &Expected))| match expected {
+            Expected::Anything => true,
+            Expected::Word(word) if is_cut && index + 1 == shown.len() => {
+                word.starts_with(value.trim_end_matches(VALUE_ENDS))
+            }
+            Expected::Word(word) => word == value,
+        };
+        has_right_length && shown.iter().zip(expected).enumerate().all(agrees)
     }
 
     /// Model, config and device by their places in a row, for a run whose plan isn't known.
-    pub fn shown(&self, row_template: &Args) -> Shown {
-        let values: Vec<&str> = self.values.split(", ").collect();
-        let at = |index: usize| {
-            let value = values.get(index)?;
-            let is_cut = self.cut && index + 1 == values.len() && !value.ends_with([',', ')']);
-            let value = value.trim_end_matches([',', ')']);
-            (!value.is_empty()).then(|| format!("{value}{}", if is_cut { "…" } else { "" }))
-        };
+    pub fn names(&self, row_template: &Args) -> ShownNames {
+        let values = &self.values;
         if self.id.is_some() {
-            let variant = at(3).unwrap_or_default();
-            return Shown {
-                model: at(0),
-                config: at(1),
-                device: at(2).map(|device| device_label(&device, &variant)),
+            return ShownNames {
+                model: values.name_at(0),
+                config: values.name_at(1),
+                device: values.name_at(2).with_variant(values.name_at(3)),
             };
         }
-        let role = |role: &str| {
-            at(row_template
-                .values()
-                .position(|v| v.as_str().and_then(template::whole) == Some(role))?)
+
+        let name_of = |placeholder: &str| {
+            let is_it =
+                |value: &Value| value.as_str().and_then(template::whole) == Some(placeholder);
+            let place = row_template.values().position(is_it);
+            place.map_or(ShownName::Absent, |place| values.name_at(place))
         };
-        let device = role("device").map(|device| match role("variant") {
-            None if self.cut && !device.ends_with('…') => format!("{device}+…"),
-            variant => device_label(&device, &variant.unwrap_or_default()),
-        });
+        let variant = match name_of("variant") {
+            // The cut may have taken a variant with it.
+            ShownName::Absent if values.is_cut => ShownName::CutShort(String::new()),
+            variant => variant,
+        };
+
+        ShownNames {
+            model: name_of("model"),
+            config: name_of("config"),
+            device: name_of("device").with_variant(variant),
+        }
+    }
+
+    /// [`JobName::names`] as text.
+    pub fn shown(&self, row_template: &Args) -> Shown {
+        let names = self.names(row_template);
         Shown {
-            model: role("model"),
-            config: role("config"),
-            device,
+            model: names.model.label(),
+            config: names.config.label(),
+            device: names.device.label(),
         }
     }
 }
 
-/// A value's share of a job name.
+impl<'a> ListedValues<'a> {
+    /// Reads what follows the opening parenthesis.
+    fn parse(text: &'a str) -> Self {
+        match text.strip_suffix("...") {
+            Some(list) => Self { list, is_cut: true },
+            None => Self {
+                list: text.strip_suffix(')').unwrap_or(text),
+                is_cut: false,
+            },
+        }
+    }
+
+    fn split(&self) -> Vec<&'a str> {
+        self.list.split(", ").collect()
+    }
+
+    fn name_at(&self, index: usize) -> ShownName {
+        let values = self.split();
+        let value = values.get(index).copied().unwrap_or_default();
+        let name = value.trim_end_matches(VALUE_ENDS);
+        let is_last = index + 1 == values.len();
+
+        if name.is_empty() {
+            ShownName::Absent
+        } else if self.is_cut && is_last && name == value {
+            ShownName::CutShort(name.into())
+        } else {
+            ShownName::Whole(name.into())
+        }
+    }
+}
+
+/// What GitHub lists in the name of a cell's job at one stage.
+fn expected_values(plan: &Plan, cell: &Cell, stage: Stage) -> Vec<Expected> {
+    let mut expected = Vec::new();
+
+    for (key, value) in &cell.row {
+        let pattern = plan.row_template.get(key).unwrap_or(&Value::Null);
+        if stage == Stage::Export && template::depends_on_device(pattern) {
+            continue;
+        }
+
+        let can_differ = template::names(pattern)
+            .iter()
+            .any(|name| *name == "pool" || name.starts_with("params."));
+        for word in words(value) {
+            expected.push(if can_differ {
+                Expected::Anything
+            } else {
+                Expected::Word(word)
+            });
+        }
+    }
+    expected
+}
+
+/// A value's share of a job's name. GitHub flattens lists and objects into the one list.
 fn words(value: &Value) -> Vec<String> {
     match value {
         Value::Array(items) => items.iter().flat_map(words).collect(),
@@ -182,7 +263,7 @@ fn words(value: &Value) -> Vec<String> {
         other => text::plain(other)
             .split(", ")
             .filter(|word| !word.is_empty())
-            .map(Into::into)
+            .map(String::from)
             .collect(),
     }
 }

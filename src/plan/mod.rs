@@ -1,6 +1,8 @@
 //! Request → plan: the cells that run, and the reason for each combination that doesn't.
 
 mod cell;
+mod excluded;
+mod ids;
 mod job_name;
 mod limits;
 mod matrix;
@@ -8,6 +10,7 @@ mod request;
 mod resolve;
 mod rules;
 mod select;
+mod shown;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod spec;
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -20,11 +23,15 @@ use crate::catalog::{Args, Catalog, DeviceNames, Workflow, device_label};
 use crate::error::{Error, Result};
 use crate::remedy::Remedy;
 use crate::text;
-pub use cell::{CellId, CellRef};
+pub use cell::CellRef;
+pub use excluded::{Excluded, Reason};
+pub use ids::CellId;
 pub use job_name::{JobName, Stage};
 pub use limits::MAX_JOBS;
 pub use matrix::{Side, include};
 pub use request::Request;
+#[allow(unused_imports)]
+pub use shown::{ShownName, ShownNames};
 
 /// The version of the JSON form of a plan.
 const VERSION: u32 = 1;
@@ -81,35 +88,6 @@ pub struct Export {
     pub config: String,
     pub args: Args,
     pub row: Args,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Excluded {
-    pub model: String,
-    pub config: String,
-    /// As `name+variant`.
-    pub device: String,
-    pub reason: Reason,
-    /// The part of the catalog or the request that decided.
-    pub rule: String,
-    pub message: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub link: Option<String>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Reason {
-    UnknownModel,
-    NotInSuite,
-    NotForModel,
-    OtherPlatform,
-    Filtered,
-    NotReady,
-    Disabled,
-    UnmetNeed,
-    Excluded,
-    Moved,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -207,31 +185,6 @@ impl Cell {
 
     pub fn device_label(&self) -> String {
         device_label(&self.device, &self.variant)
-    }
-}
-
-impl Reason {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::UnknownModel => "unknown model",
-            Self::NotInSuite => "not in suite",
-            Self::NotForModel => "not for model",
-            Self::OtherPlatform => "other platform",
-            Self::Filtered => "filtered",
-            Self::NotReady => "not ready",
-            Self::Disabled => "disabled",
-            Self::UnmetNeed => "unmet need",
-            Self::Excluded => "excluded",
-            Self::Moved => "moved",
-        }
-    }
-
-    /// Whether a person who made the request might have expected this combination to run.
-    pub fn is_surprise(self) -> bool {
-        !matches!(
-            self,
-            Self::NotForModel | Self::OtherPlatform | Self::Filtered
-        )
     }
 }
 

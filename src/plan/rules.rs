@@ -14,6 +14,7 @@ struct Out {
     rule: String,
     message: String,
     link: Option<String>,
+    linkless: Option<String>,
 }
 
 fn out(reason: Reason, rule: impl Into<String>, message: impl Into<String>) -> Out {
@@ -22,6 +23,7 @@ fn out(reason: Reason, rule: impl Into<String>, message: impl Into<String>) -> O
         rule: rule.into(),
         message: message.into(),
         link: None,
+        linkless: None,
     }
 }
 
@@ -45,6 +47,7 @@ pub fn deal(catalog: &Catalog, asked: &Asked, plan: &mut Plan, notes: &mut Notes
                                  rule,
                                  message,
                                  link,
+                                 linkless,
                              }| {
             let (model, config, device) = (model.name.clone(), config.into(), variant.label());
             plan.excluded.push(Excluded {
@@ -55,6 +58,7 @@ pub fn deal(catalog: &Catalog, asked: &Asked, plan: &mut Plan, notes: &mut Notes
                 rule,
                 message,
                 link,
+                linkless: super::excluded::LinklessMessage(linkless),
             });
         };
         let Some(family) = model.family else {
@@ -293,6 +297,15 @@ impl<'a> ModelRules<'a> {
             ),
             message: format!("It is disabled: {}", given(&[&rule.reason, &rule.issue])),
             link: text::web_link(&rule.issue).map(Into::into),
+            linkless: Some({
+                let cause = match text::web_link(&rule.issue) {
+                    Some(link) => rule.reason.replace(link, ""),
+                    None => given(&[&rule.reason, &rule.issue]),
+                };
+                format!("It is disabled: {cause}")
+                    .trim_end_matches([':', ' '])
+                    .into()
+            }),
         })
     }
 

@@ -1,0 +1,90 @@
+//! A combination that doesn't run, and why.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Excluded {
+    pub model: String,
+    pub config: String,
+    /// As `name+variant`.
+    pub device: String,
+    pub reason: Reason,
+    /// The part of the catalog or the request that decided.
+    pub rule: String,
+    /// The reason in a sentence. It ends in the link, if there is one.
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
+    #[serde(skip)]
+    pub(super) linkless: LinklessMessage,
+}
+
+/// A second wording of a message, where the first needs one to be shown without its link.
+#[derive(Debug, Clone, Default)]
+pub(super) struct LinklessMessage(pub Option<String>);
+
+/// A stored plan keeps only the full message, and must equal the plan that it was written from.
+impl PartialEq for LinklessMessage {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Excluded {
+    /// For a view that shows the link apart. A plan that was read from JSON has only the full
+    /// message.
+    pub fn message_without_link(&self) -> &str {
+        let LinklessMessage(linkless) = &self.linkless;
+        linkless.as_deref().unwrap_or(&self.message)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    /// No family of the catalog takes the model in.
+    UnknownModel,
+    /// The suite has the model only on other platforms.
+    NotInSuite,
+    /// The model's family doesn't have the config.
+    NotForModel,
+    /// The config runs only on other platforms.
+    OtherPlatform,
+    /// The request asks for other configs or delegates.
+    Filtered,
+    /// The config has `ready = false`.
+    NotReady,
+    /// A `[[disabled]]` entry covers the combination.
+    Disabled,
+    /// No variant of the device has what the config or the model needs.
+    UnmetNeed,
+    /// The request's `exclude` covers the combination.
+    Excluded,
+    /// Another variant of the device has what is needed, and runs the cell.
+    Moved,
+}
+
+impl Reason {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::UnknownModel => "unknown model",
+            Self::NotInSuite => "not in suite",
+            Self::NotForModel => "not for model",
+            Self::OtherPlatform => "other platform",
+            Self::Filtered => "filtered",
+            Self::NotReady => "not ready",
+            Self::Disabled => "disabled",
+            Self::UnmetNeed => "unmet need",
+            Self::Excluded => "excluded",
+            Self::Moved => "moved",
+        }
+    }
+
+    /// Whether a person who made the request might have expected this combination to run.
+    pub fn is_surprise(self) -> bool {
+        !matches!(
+            self,
+            Self::NotForModel | Self::OtherPlatform | Self::Filtered
+        )
+    }
+}
