@@ -1,8 +1,8 @@
-//! What there is to ask for.
+//! What a catalog offers, for `benchmatrix list`.
 
-use super::Table;
-use crate::catalog::{Catalog, Config, Suite, Variant};
-use crate::text::{self, count, settings};
+use super::table::Table;
+use crate::catalog::{Catalog, Family, Suite};
+use crate::text::{count, settings};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
@@ -14,101 +14,103 @@ pub enum Listed {
 }
 
 pub fn listing(catalog: &Catalog, what: Listed) -> Table {
-    let joined = |names: &[String]| names.join(",");
     match what {
-        Listed::Models => {
-            let configs = |own: &[String]| {
-                if own.is_empty() {
-                    "all".into()
-                } else {
-                    joined(own)
-                }
-            };
-            let known = catalog.known_models().map(|name| {
-                [
-                    name.into(),
-                    catalog
-                        .family(name)
-                        .map(|f| configs(&f.configs))
-                        .unwrap_or_default(),
-                ]
-            });
-            let families = catalog
-                .families
-                .iter()
-                .filter(|_| !catalog.model_names.is_empty());
-            let matched = families.flat_map(|family| {
-                family
-                    .patterns
-                    .iter()
-                    .map(move |glob| [glob.clone(), configs(&family.configs)])
-            });
-            Table::new("", ["model", "configs"], known.chain(matched))
-        }
-        Listed::Configs => {
-            let row = |config: &Config| {
-                let state = if config.ready == Some(false) {
-                    "not ready"
-                } else {
-                    ""
-                };
-                [
-                    config.name.clone(),
-                    joined(&config.platforms),
-                    joined(&config.needs),
-                    state.into(),
-                    settings(&config.args),
-                    config.about.clone(),
-                ]
-            };
-            Table::new(
-                "",
-                ["config", "platforms", "needs", "state", "args", "about"],
-                catalog.configs.iter().map(row),
-            )
-        }
-        Listed::Devices => {
-            let row = |v: &Variant| {
-                let pools = if v.pools.is_empty() {
-                    String::new()
-                } else {
-                    v.pools.len().to_string()
-                };
-                [
-                    v.label(),
-                    v.platform.clone(),
-                    pools,
-                    joined(&v.traits),
-                    settings(&v.args),
-                    joined(&v.aliases),
-                    v.about.clone(),
-                ]
-            };
-            Table::new(
-                "",
-                [
-                    "device", "platform", "pools", "traits", "args", "aliases", "about",
-                ],
-                catalog.variants.iter().map(row),
-            )
-        }
-        Listed::Suites => {
-            let row = |(name, suite): (&String, &Suite)| {
-                let shared = (!suite.models.is_empty()).then(|| count(suite.models.len(), "model"));
-                let own = suite.models_on.iter().map(|(platform, models)| {
-                    format!("{} on {platform}", count(models.len(), "model"))
-                });
-                [
-                    name.clone(),
-                    text::some_of(shared.into_iter().chain(own), usize::MAX),
-                    suite.about.clone(),
-                ]
-            };
-            Table::new(
-                "",
-                ["suite", "models", "about"],
-                catalog.suites.iter().map(row),
-            )
+        Listed::Models => models(catalog),
+        Listed::Configs => configs(catalog),
+        Listed::Devices => devices(catalog),
+        Listed::Suites => suites(catalog),
+    }
+}
+
+/// The models that are known by name, and then the globs that take in others.
+fn models(catalog: &Catalog) -> Table {
+    let mut rows = Vec::new();
+    for name in catalog.known_models() {
+        let configs = catalog.family(name).map(configs_of).unwrap_or_default();
+        rows.push([name.into(), configs]);
+    }
+
+    // Without forms for other names, the catalog accepts no model that a glob could add.
+    if !catalog.model_names.is_empty() {
+        for family in &catalog.families {
+            for glob in &family.patterns {
+                rows.push([glob.clone(), configs_of(family)]);
+            }
         }
     }
+
+    Table::new("", ["model", "configs"], rows)
+}
+
+fn configs_of(family: &Family) -> String {
+    if family.configs.is_empty() {
+        "all".into()
+    } else {
+        family.configs.join(",")
+    }
+}
+
+fn configs(catalog: &Catalog) -> Table {
+    let head = ["config", "platforms", "needs", "state", "args", "about"];
+
+    let rows = catalog.configs.iter().map(|config| {
+        let state = match config.ready {
+            Some(false) => "not ready",
+            _ => "",
+        };
+        [
+            config.name.clone(),
+            config.platforms.join(","),
+            config.needs.join(","),
+            state.into(),
+            settings(&config.args),
+            config.about.clone(),
+        ]
+    });
+    Table::new("", head, rows)
+}
+
+fn devices(catalog: &Catalog) -> Table {
+    let head = [
+        "device", "platform", "pools", "traits", "args", "aliases", "about",
+    ];
+
+    let rows = catalog.variants.iter().map(|variant| {
+        let pools = match variant.pools.len() {
+            0 => String::new(),
+            pools => pools.to_string(),
+        };
+        [
+            variant.label(),
+            variant.platform.clone(),
+            pools,
+            variant.traits.join(","),
+            settings(&variant.args),
+            variant.aliases.join(","),
+            variant.about.clone(),
+        ]
+    });
+    Table::new("", head, rows)
+}
+
+fn suites(catalog: &Catalog) -> Table {
+    let rows = catalog
+        .suites
+        .iter()
+        .map(|(name, suite)| [name.clone(), model_counts(suite), suite.about.clone()]);
+
+    Table::new("", ["suite", "models", "about"], rows)
+}
+
+/// `12 models, 2 models on ios`.
+fn model_counts(suite: &Suite) -> String {
+    let mut counts = Vec::new();
+    if !suite.models.is_empty() {
+        counts.push(count(suite.models.len(), "model"));
+    }
+    for (platform, models) in &suite.models_on {
+        counts.push(format!("{} on {platform}", count(models.len(), "model")));
+    }
+
+    counts.join(", ")
 }

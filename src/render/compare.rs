@@ -1,136 +1,108 @@
-//! Verdicts for people and for spreadsheets.
+//! Verdicts, for people and for spreadsheets.
 
+use super::document::Document;
 use super::numbers::{amount, interval, number, percent};
-use super::{Document, Table};
+use super::table::{SHORT_REPORT, Table};
 use crate::text;
 use crate::verdict::{Comparison, Judged, Verdict};
 
+/// The verdicts that someone has to look at. They share the first table, which is never folded.
+const NEWS: [Verdict; 4] = [
+    Verdict::Regressed,
+    Verdict::Failed,
+    Verdict::Missing,
+    Verdict::Improved,
+];
+
 /// `40 series: 1 regressed, 39 unchanged`.
 pub fn headline(comparison: &Comparison) -> String {
-    text::headline(
-        "series",
-        comparison
-            .counts
-            .iter()
-            .map(|&(verdict, n)| (verdict.label(), n))
-            .collect(),
-    )
+    let counts = comparison.counts.iter();
+    let parts = counts.map(|&(verdict, series)| (verdict.label(), series));
+
+    text::headline("series", parts.collect())
 }
 
 pub fn comparison(comparison: &Comparison) -> Document {
-    let row = |s: &Judged| {
-        let values = match (s.base, s.head) {
-            (None, None) => String::new(),
-            (base, head) => format!(
-                "{} → {} {}",
-                base.map_or("none".into(), amount),
-                head.map_or("none".into(), amount),
-                s.unit
-            )
-            .trim_end()
-            .into(),
-        };
-        let runs = if s.baseline.is_empty() {
-            String::new()
-        } else {
-            format!("{} against {}", s.head_runs, s.baseline)
-        };
-        let key = s.key.clone();
-        [
-            s.verdict.label().into(),
-            key.model,
-            key.config,
-            s.key.place(),
-            key.metric,
-            percent(s.change),
-            interval(s.interval),
-            values,
-            runs,
-            s.advice(),
-        ]
-    };
-    let table = |title: &str, verdicts: &[Verdict]| {
-        let own: Vec<_> = comparison
-            .series
-            .iter()
-            .filter(|series| verdicts.contains(&series.verdict))
-            .map(row)
-            .collect();
-        let title = if title.is_empty() {
-            String::new()
-        } else {
-            format!("{title} ({})", own.len())
-        };
-        Table::new(
-            title,
-            [
-                "verdict",
-                "model",
-                "config",
-                "device",
-                "metric",
-                "change",
-                "95% interval",
-                "values",
-                "runs",
-                "note",
-            ],
-            own,
-        )
-    };
-    /// A report this short is read whole.
-    const SHORT: usize = 12;
-    let fold = comparison.series.len() > SHORT;
     Document {
         title: headline(comparison),
         lines: comparison.notes.clone(),
         tables: vec![
-            table(
-                "",
-                &[
-                    Verdict::Regressed,
-                    Verdict::Failed,
-                    Verdict::Missing,
-                    Verdict::Improved,
-                ],
-            ),
-            table("Inconclusive", &[Verdict::Inconclusive]).folded(fold),
-            table("New", &[Verdict::New]).folded(fold),
-            table("Unchanged", &[Verdict::Unchanged]).folded(fold),
+            series_with(&NEWS, comparison),
+            section("Inconclusive", Verdict::Inconclusive, comparison),
+            section("New", Verdict::New, comparison),
+            section("Unchanged", Verdict::Unchanged, comparison),
         ],
-        command: None,
+        ..Document::default()
     }
 }
 
-pub fn comparison_csv(comparison: &Comparison) -> Table {
-    let row = |s: &Judged| {
-        let (key, [low, high]) = (
-            s.key.clone(),
-            [0, 1].map(|end| number(s.interval.map(|ends| ends[end]))),
-        );
-        let [base_runs, head_runs, history_runs] =
-            [s.base_runs, s.head_runs, s.history_runs].map(|n| n.to_string());
-        let [change, base, head] = [s.change, s.base, s.head].map(number);
-        let (verdict, unit) = (s.verdict.label().into(), s.unit.clone());
+fn section(title: &str, verdict: Verdict, comparison: &Comparison) -> Table {
+    let table = series_with(&[verdict], comparison);
+
+    Table {
+        title: format!("{title} ({})", table.rows.len()),
+        folded: comparison.series.len() > SHORT_REPORT,
+        ..table
+    }
+}
+
+fn series_with(verdicts: &[Verdict], comparison: &Comparison) -> Table {
+    let head = [
+        "verdict",
+        "model",
+        "config",
+        "device",
+        "metric",
+        "change",
+        "95% interval",
+        "values",
+        "runs",
+        "note",
+    ];
+
+    let is_wanted = |series: &&Judged| verdicts.contains(&series.verdict);
+    let rows = comparison.series.iter().filter(is_wanted).map(|series| {
         [
-            key.model,
-            key.config,
-            key.device.to_string(),
-            key.os,
-            key.metric,
-            verdict,
-            change,
-            low,
-            high,
-            base,
-            head,
-            unit,
-            base_runs,
-            head_runs,
-            history_runs,
-            s.advice(),
+            series.verdict.label().into(),
+            series.key.model.clone(),
+            series.key.config.clone(),
+            series.key.place(),
+            series.key.metric.clone(),
+            percent(series.change),
+            interval(series.interval),
+            values(series),
+            runs(series),
+            series.advice(),
         ]
-    };
+    });
+    Table::new("", head, rows)
+}
+
+/// `10.20 → 11.90 ms`.
+fn values(series: &Judged) -> String {
+    if series.base.is_none() && series.head.is_none() {
+        return String::new();
+    }
+
+    let side = |value: Option<f64>| value.map_or("none".into(), amount);
+    let values = format!(
+        "{} → {} {}",
+        side(series.base),
+        side(series.head),
+        series.unit
+    );
+    values.trim_end().into()
+}
+
+/// How many runs of the head were set against what.
+fn runs(series: &Judged) -> String {
+    if series.baseline.is_empty() {
+        return String::new();
+    }
+    format!("{} against {}", series.head_runs, series.baseline)
+}
+
+pub fn comparison_csv(comparison: &Comparison) -> Table {
     let head = [
         "model",
         "config",
@@ -149,5 +121,26 @@ pub fn comparison_csv(comparison: &Comparison) -> Table {
         "history_runs",
         "note",
     ];
-    Table::new("", head, comparison.series.iter().map(row))
+    Table::new("", head, comparison.series.iter().map(csv_row))
+}
+
+fn csv_row(series: &Judged) -> [String; 16] {
+    [
+        series.key.model.clone(),
+        series.key.config.clone(),
+        series.key.device.to_string(),
+        series.key.os.clone(),
+        series.key.metric.clone(),
+        series.verdict.label().into(),
+        number(series.change),
+        number(series.interval.map(|[low, _]| low)),
+        number(series.interval.map(|[_, high]| high)),
+        number(series.base),
+        number(series.head),
+        series.unit.clone(),
+        series.base_runs.to_string(),
+        series.head_runs.to_string(),
+        series.history_runs.to_string(),
+        series.advice(),
+    ]
 }

@@ -1,180 +1,155 @@
 //! Change points, silent series and noise, for people and for spreadsheets.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::document::Document;
 use super::numbers::{amount, number, percent, share};
-use super::{Document, Table};
-use crate::order::Order;
-use crate::text::{self, count, short};
+use super::table::{SHORT_REPORT, Table};
+use crate::text::{count, short};
 use crate::time::date;
 use crate::verdict::{History, Trend};
 
-fn names(trend: &Trend) -> [String; 4] {
-    [
-        trend.key.model.clone(),
-        trend.key.config.clone(),
-        trend.key.place(),
-        trend.key.metric.clone(),
-    ]
+pub fn history(history: &History) -> Document {
+    let changes = changes(history);
+    let silent = silent_series(history);
+    let title = format!(
+        "{}: {}, {} silent",
+        count(history.series.len(), "series"),
+        count(changes.rows.len(), "change"),
+        silent.rows.len()
+    );
+
+    let mut by_series = noise_by_series(history);
+    by_series.folded = history.series.len() > SHORT_REPORT;
+
+    Document {
+        title,
+        lines: history.notes.clone(),
+        tables: vec![changes, silent, noise_by_device(history), by_series],
+        ..Document::default()
+    }
 }
 
-pub fn history(history: &History) -> Document {
-    let mut changes: Vec<_> = history
-        .series
-        .iter()
-        .flat_map(|trend| trend.changes.iter().map(move |change| (trend, change)))
-        .collect();
-    changes.order_by_key(|(_, change)| std::cmp::Reverse(change.time));
-    let changes = changes.iter().map(|(trend, c)| {
-        let ([model, config, device, metric], when) =
-            (names(trend), c.time.map(date).unwrap_or_default());
-        let commits = format!("{}..{}", short(&c.previous_commit), short(&c.commit));
-        let values = format!("{} → {}", amount(c.before), amount(c.after));
+pub fn noise_by_device(history: &History) -> Table {
+    let title = format!(
+        "Devices, quietest first, with the smallest change that {} a side could show",
+        count(history.runs_a_side, "run")
+    );
+
+    let head = ["device", "os", "series", "noise", "smallest change"];
+    let rows = history.devices.iter().map(|device| {
         [
-            c.verdict.label().into(),
-            model,
-            config,
-            device,
-            metric,
-            percent(c.change),
-            values,
-            when,
-            commits,
-            c.coincides.join("; "),
+            device.device.clone(),
+            device.os.clone(),
+            device.series.to_string(),
+            share(Some(device.noise)),
+            share(Some(device.smallest_change)),
         ]
     });
-    let changes = Table::new(
-        "Changes, newest first",
+    Table::new(title, head, rows)
+}
+
+fn changes(history: &History) -> Table {
+    let head = [
+        "verdict",
+        "model",
+        "config",
+        "device",
+        "metric",
+        "change",
+        "values",
+        "date",
+        "commits",
+        "just then",
+    ];
+
+    let all = history
+        .series
+        .iter()
+        .flat_map(|trend| trend.changes.iter().map(move |change| (trend, change)));
+    let newest_first = all.sorted_by_key(|(_, change)| Reverse(change.time));
+
+    let rows = newest_first.map(|(Trend { key, .. }, change)| {
+        let commit_before = short(&change.previous_commit);
         [
-            "verdict",
-            "model",
-            "config",
-            "device",
-            "metric",
-            "change",
-            "values",
-            "date",
-            "commits",
-            "just then",
-        ],
-        changes,
-    );
-    let silent = history.series.iter().filter_map(|trend| {
-        let ([model, config, device, metric], silence) = (names(trend), trend.silent.as_ref()?);
+            change.verdict.label().into(),
+            key.model.clone(),
+            key.config.clone(),
+            key.place(),
+            key.metric.clone(),
+            percent(change.change),
+            format!("{} → {}", amount(change.before), amount(change.after)),
+            change.time.map(date).unwrap_or_default(),
+            format!("{commit_before}..{}", short(&change.commit)),
+            change.coincides.join("; "),
+        ]
+    });
+    Table::new("Changes, newest first", head, rows)
+}
+
+fn silent_series(history: &History) -> Table {
+    let head = [
+        "model",
+        "config",
+        "device",
+        "metric",
+        "last result",
+        "commit",
+        "runs since",
+    ];
+
+    let rows = history.series.iter().filter_map(|trend| {
+        let silence = trend.silent.as_ref()?;
         Some([
-            model,
-            config,
-            device,
-            metric,
+            trend.key.model.clone(),
+            trend.key.config.clone(),
+            trend.key.place(),
+            trend.key.metric.clone(),
             silence.since.map(date).unwrap_or_default(),
             short(&silence.commit).into(),
             silence.runs_missed.to_string(),
         ])
     });
-    let silent = Table::new(
-        "Silent",
+    Table::new("Silent", head, rows)
+}
+
+fn noise_by_series(history: &History) -> Table {
+    let head = [
+        "model",
+        "config",
+        "device",
+        "metric",
+        "runs",
+        "latest",
+        "noise",
+        "smallest change",
+    ];
+
+    // A series with too few runs to have a noise goes last.
+    let noise = |trend: &Trend| trend.noise.unwrap_or(f64::NEG_INFINITY);
+    let noisiest_first = history
+        .series
+        .iter()
+        .sorted_by(|a, b| noise(b).total_cmp(&noise(a)));
+
+    let rows = noisiest_first.map(|trend| {
         [
-            "model",
-            "config",
-            "device",
-            "metric",
-            "last result",
-            "commit",
-            "runs since",
-        ],
-        silent,
-    );
-    let devices = history.devices.iter().map(|d| {
-        [
-            d.device.clone(),
-            d.os.clone(),
-            d.series.to_string(),
-            share(Some(d.noise)),
-            share(Some(d.smallest_change)),
-        ]
-    });
-    let mut noisiest: Vec<_> = history.series.iter().collect();
-    noisiest.order_by(|a, b| b.noise.unwrap_or(-1.0).total_cmp(&a.noise.unwrap_or(-1.0)));
-    let series = noisiest.iter().map(|trend| {
-        let [model, config, device, metric] = names(trend);
-        [
-            model,
-            config,
-            device,
-            metric,
+            trend.key.model.clone(),
+            trend.key.config.clone(),
+            trend.key.place(),
+            trend.key.metric.clone(),
             trend.runs.to_string(),
             amount(trend.latest),
             share(trend.noise),
             share(trend.smallest_change),
         ]
     });
-    let by_device = format!(
-        "Devices, quietest first, with the smallest change that {} a side could show",
-        count(history.runs_a_side, "run")
-    );
-    Document {
-        title: format!(
-            "{}: {}, {} silent",
-            count(history.series.len(), "series"),
-            count(changes.rows.len(), "change"),
-            silent.rows.len()
-        ),
-        lines: history.notes.clone(),
-        tables: vec![
-            changes,
-            silent,
-            Table::new(
-                by_device,
-                ["device", "os", "series", "noise", "smallest change"],
-                devices,
-            ),
-            Table::new(
-                "Series, noisiest first",
-                [
-                    "model",
-                    "config",
-                    "device",
-                    "metric",
-                    "runs",
-                    "latest",
-                    "noise",
-                    "smallest change",
-                ],
-                series,
-            )
-            .folded(history.series.len() > 12),
-        ],
-        command: None,
-    }
+    Table::new("Series, noisiest first", head, rows)
 }
 
 pub fn history_csv(history: &History) -> Table {
-    let row = |t: &Trend| {
-        let changes = text::some_of(
-            t.changes
-                .iter()
-                .map(|c| format!("{} {}", c.commit, percent(c.change))),
-            usize::MAX,
-        );
-        let (key, silent) = (
-            t.key.clone(),
-            t.silent
-                .as_ref()
-                .map(|s| s.since.map_or_else(|| s.commit.clone(), date))
-                .unwrap_or_default(),
-        );
-        [
-            key.model,
-            key.config,
-            key.device.to_string(),
-            key.os,
-            key.metric,
-            t.runs.to_string(),
-            t.latest.to_string(),
-            number(t.noise),
-            number(t.smallest_change),
-            changes,
-            silent,
-        ]
-    };
     let head = [
         "model",
         "config",
@@ -188,5 +163,31 @@ pub fn history_csv(history: &History) -> Table {
         "changes",
         "silent_since",
     ];
-    Table::new("", head, history.series.iter().map(row))
+    Table::new("", head, history.series.iter().map(csv_row))
+}
+
+fn csv_row(trend: &Trend) -> [String; 11] {
+    let changes = trend
+        .changes
+        .iter()
+        .map(|change| format!("{} {}", change.commit, percent(change.change)))
+        .join(", ");
+    let silent_since = match &trend.silent {
+        Some(silence) => silence.since.map_or_else(|| silence.commit.clone(), date),
+        None => String::new(),
+    };
+
+    [
+        trend.key.model.clone(),
+        trend.key.config.clone(),
+        trend.key.device.to_string(),
+        trend.key.os.clone(),
+        trend.key.metric.clone(),
+        trend.runs.to_string(),
+        trend.latest.to_string(),
+        number(trend.noise),
+        number(trend.smallest_change),
+        changes,
+        silent_since,
+    ]
 }

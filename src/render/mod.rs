@@ -1,4 +1,8 @@
-//! Values as text for people: tables, Markdown, CSV and workflow commands. Users' text stays text in each.
+//! Values as text for people. Users' text stays text in every format.
+//!
+//! There are two steps. `plan`, `board`, `report`, `compare`, `history` and `catalog` each turn a
+//! value into a [`Document`] or a [`Table`]. `terminal`, `markdown` and `spreadsheet` each write
+//! those in one format.
 
 mod board;
 mod catalog;
@@ -6,18 +10,36 @@ mod compare;
 mod document;
 mod escape;
 mod history;
+mod markdown;
 mod numbers;
 mod plan;
 mod report;
+mod spreadsheet;
+mod table;
+mod terminal;
 pub mod workflow;
 
 pub use board::board;
-pub use catalog::{Listed, listing};
-pub use compare::{comparison, comparison_csv};
-pub use document::{COMMENT_LIMIT, Document, SUMMARY_LIMIT, Table};
-pub use escape::{json, log_safe};
-pub use history::{history, history_csv};
-pub use plan::{exclusions, plan};
-pub use report::{report, report_csv};
 #[allow(unused_imports, reason = "only the page uses them")]
-pub use {compare::headline, numbers::*, plan::pool};
+pub use board::{board_title, live_board, loose_jobs};
+pub use catalog::{Listed, listing};
+#[allow(unused_imports, reason = "only the page uses it")]
+pub use compare::headline;
+pub use compare::{comparison, comparison_csv};
+pub use document::Document;
+#[allow(unused_imports, reason = "only the page uses them")]
+pub use escape::{compact_json, json, log_safe, pretty_json};
+#[allow(unused_imports, reason = "only the page uses it")]
+pub use history::noise_by_device;
+pub use history::{history, history_csv};
+pub use markdown::{COMMENT_LIMIT, SUMMARY_LIMIT};
+#[allow(unused_imports, reason = "only the page uses them")]
+pub use numbers::{amount, interval, number, percent, share};
+#[allow(unused_imports, reason = "only the page uses them")]
+pub use plan::{ab_summary, brief_plan, exclusions, explained_plan, plan, plan_preview, pool};
+pub use report::{report, report_csv};
+pub use table::Table;
+#[allow(unused_imports, reason = "only the page uses them")]
+pub use table::{TableField, TrimmedTable};
+#[allow(unused_imports, reason = "only the page uses them")]
+pub use terminal::Folds;

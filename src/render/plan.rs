@@ -1,124 +1,140 @@
-//! A plan for people.
+//! A plan, for people.
 
+use itertools::Itertools;
 use serde_json::Value;
 
-use super::{Document, Table};
-use crate::order::{Order, unique};
-use crate::plan::{Cell, Export, Plan};
+use super::document::Document;
+use super::table::Table;
+use crate::plan::{Cell, Plan};
 use crate::text::{self, count, plain};
 
-/// An ARN's end is what tells one pool from another.
-pub fn pool(pool: &Value) -> String {
-    match pool {
-        Value::String(arn) if arn.starts_with("arn:") => {
-            format!(
-                "…/{}",
-                arn.rsplit('/')
-                    .next()
-                    .unwrap_or(arn)
-                    .chars()
-                    .take(8)
-                    .collect::<String>()
-            )
-        }
-        Value::Array(labels) => text::some_of(labels.iter().map(plain), usize::MAX),
-        other => plain(other),
-    }
+/// An ARN ends in a UUID, whose first group is enough to tell one pool from another.
+const ARN_DIGITS: usize = 8;
+
+/// The plan's cells, and a count of the combinations that are out.
+pub fn brief_plan(plan: &Plan) -> Document {
+    with_exclusions_counted(plan, "--explain")
 }
 
-pub fn plan(plan: &Plan, explain: bool) -> Document {
-    let cell = |cell: &Cell| {
-        let moved = cell
-            .moved_from
-            .as_ref()
-            .map(|asked| format!("moved from {asked}"))
-            .unwrap_or_default();
-        [
-            cell.model.clone(),
-            cell.config.clone(),
-            cell.device_label(),
-            pool(&cell.pool),
-            moved,
-        ]
-    };
-    let export = |export: &Export| {
-        [
-            export.model.clone(),
-            export.config.clone(),
-            text::settings(&export.args),
-        ]
-    };
-    let mut document = Document {
-        title: format!(
-            "{}, {}",
-            plan.size(),
-            count(plan.export_rows().len(), "export")
-        ),
-        tables: vec![Table::new(
-            "",
-            ["model", "config", "device", "pool", "note"],
-            plan.cells.iter().map(cell),
-        )],
-        ..Document::default()
-    };
-    if plan.repeats() > 0 {
-        let (cells, runs) = (
-            count(plan.cells.len(), "cell"),
-            count(plan.repeats(), "run"),
-        );
-        document.lines.push(format!(
-            "A/B against {}: {cells}, each with {runs} a side, in alternating order",
-            plan.request.against
-        ));
-    }
-    if explain {
-        document.tables.push(
-            Table::new(
-                "Exports",
-                ["model", "config", "args"],
-                plan.exports.iter().map(export),
-            )
-            .folded(true),
-        );
-        document.tables.push(exclusions(plan).folded(true));
-    } else if !plan.excluded.is_empty() {
-        let reasons = unique(plan.excluded.iter().map(|out| out.reason));
-        let tally = reasons.iter().map(|&reason| {
-            format!(
-                "{} {}",
-                plan.excluded
-                    .iter()
-                    .filter(|out| out.reason == reason)
-                    .count(),
-                reason.label()
-            )
-        });
-        document.lines.push(format!(
-            "Out: {} (--explain says why)",
-            text::some_of(tally, usize::MAX)
-        ));
-    }
+/// [`brief_plan`] for a command that has no `--explain` of its own.
+pub fn plan_preview(plan: &Plan) -> Document {
+    with_exclusions_counted(plan, "plan --explain")
+}
+
+/// The plan's cells, each export's args, and each combination that is out with its reason.
+pub fn explained_plan(plan: &Plan) -> Document {
+    let mut document = overview(plan);
+    document.tables.push(exports(plan).folded());
+    document.tables.push(exclusions(plan).folded());
     document
+}
+
+/// What an A/B plan runs. A plain plan has no such line.
+pub fn ab_summary(plan: &Plan) -> Option<String> {
+    if plan.repeats() == 0 {
+        return None;
+    }
+
+    let base = &plan.request.against;
+    let cells = count(plan.cells.len(), "cell");
+    let runs = count(plan.repeats(), "run");
+    Some(format!(
+        "A/B against {base}: {cells}, each with {runs} a side, in alternating order"
+    ))
 }
 
 /// Those that a person may have expected to run come first.
 pub fn exclusions(plan: &Plan) -> Table {
-    let mut all: Vec<_> = plan.excluded.iter().collect();
-    all.order_by_key(|out| !out.reason.is_surprise());
-    let rows = all.iter().map(|out| {
+    let surprises_first = plan
+        .excluded
+        .iter()
+        .sorted_by_key(|out| !out.reason.is_surprise());
+    let rows = surprises_first.map(|out| {
         [
-            &out.model,
-            &out.config,
-            &out.device,
-            out.reason.label(),
-            &out.message,
-            &out.rule,
+            out.model.clone(),
+            out.config.clone(),
+            out.device.clone(),
+            out.reason.label().into(),
+            out.message.clone(),
+            out.rule.clone(),
         ]
-        .map(String::from)
     });
-    Table::new(
-        format!("Out ({})", all.len()),
-        ["model", "config", "device", "reason", "why", "rule"],
-        rows,
-    )
+
+    let head = ["model", "config", "device", "reason", "why", "rule"];
+    Table::new(format!("Out ({})", plan.excluded.len()), head, rows)
+}
+
+/// A pool in a few characters: the end of a Device Farm ARN, or a runner's labels.
+pub fn pool(pool: &Value) -> String {
+    match pool {
+        Value::String(arn) if arn.starts_with("arn:") => {
+            let uuid = arn.rsplit('/').next().unwrap_or(arn);
+            let digits: String = uuid.chars().take(ARN_DIGITS).collect();
+            format!("…/{digits}")
+        }
+        Value::Array(labels) => labels.iter().map(plain).join(", "),
+        other => plain(other),
+    }
+}
+
+fn overview(plan: &Plan) -> Document {
+    let exports = count(plan.export_rows().len(), "export");
+    let head = ["model", "config", "device", "pool", "note"];
+
+    Document {
+        title: format!("{}, {exports}", plan.size()),
+        lines: ab_summary(plan).into_iter().collect(),
+        tables: vec![Table::new("", head, plan.cells.iter().map(cell_row))],
+        ..Document::default()
+    }
+}
+
+fn with_exclusions_counted(plan: &Plan, how_to_explain: &str) -> Document {
+    let mut document = overview(plan);
+    if plan.excluded.is_empty() {
+        return document;
+    }
+
+    let reasons = plan.excluded.iter().map(|out| out.reason.label());
+    let counts = reasons.clone().counts();
+    let tally = reasons
+        .unique()
+        .map(|reason| format!("{} {reason}", counts[reason]))
+        .join(", ");
+
+    let line = format!("Out: {tally} ({how_to_explain} says why)");
+    document.lines.push(line);
+    document
+}
+
+fn cell_row(cell: &Cell) -> [String; 5] {
+    let note = match &cell.moved_from {
+        Some(asked) => format!("moved from {asked}"),
+        None => String::new(),
+    };
+
+    [
+        cell.model.clone(),
+        cell.config.clone(),
+        cell.device_label(),
+        pool(&cell.pool),
+        note,
+    ]
+}
+
+fn exports(plan: &Plan) -> Table {
+    let rows = plan.exports.iter().map(|export| {
+        let args = text::settings(&export.args);
+        [export.model.clone(), export.config.clone(), args]
+    });
+    Table::new("Exports", ["model", "config", "args"], rows)
+}
+
+/// [`explained_plan`] or [`brief_plan`].
+pub fn plan(plan: &Plan, explain: bool) -> Document {
+    if explain {
+        explained_plan(plan)
+    } else {
+        brief_plan(plan)
+    }
 }

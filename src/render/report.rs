@@ -1,79 +1,77 @@
 //! What became of each planned cell, for people and for spreadsheets.
 
-use super::{Document, Table};
+use super::document::Document;
+use super::table::Table;
 use crate::report::{CellReport, Outcome, Report};
 use crate::text;
-
-fn row(cell: &CellReport) -> [String; 6] {
-    [
-        cell.outcome.label(),
-        &cell.model,
-        &cell.config,
-        &cell.device,
-        &cell.detail,
-        cell.link.as_deref().unwrap_or_default(),
-    ]
-    .map(String::from)
-}
 
 const HEAD: [&str; 6] = ["outcome", "model", "config", "device", "detail", "link"];
 
 pub fn report(report: &Report) -> Document {
-    let (measured, others): (Vec<_>, Vec<_>) = report
+    let counts = report.counts.iter();
+    let parts = counts.map(|(outcome, &cells)| (outcome.label(), cells));
+
+    let (measured, unmeasured): (Vec<_>, Vec<_>) = report
         .cells
         .iter()
         .partition(|cell| cell.outcome == Outcome::Measured);
 
-    let unplaced = report.unplaced.iter().map(|u| {
-        [
-            &u.model,
-            &u.config,
-            &u.device,
-            &u.records.to_string(),
-            &u.reason,
-            &u.file,
-        ]
-        .map(String::clone)
-    });
     Document {
-        title: text::headline(
-            "cell",
-            report
-                .counts
-                .iter()
-                .map(|(outcome, &n)| (outcome.label(), n))
-                .collect(),
-        ),
+        title: text::headline("cell", parts.collect()),
         lines: report.notes.clone(),
         tables: vec![
-            Table::new("", HEAD, others.into_iter().map(row)),
-            Table::new(
-                "Unplaced results",
-                ["model", "config", "device", "records", "why", "file"],
-                unplaced,
-            ),
-            Table::new(
-                format!("Measured ({})", measured.len()),
-                HEAD,
-                measured.into_iter().map(row),
-            )
-            .folded(true),
+            cells("", unmeasured),
+            unplaced_results(report),
+            cells(&format!("Measured ({})", measured.len()), measured).folded(),
         ],
-        command: None,
+        ..Document::default()
     }
 }
 
+/// One table, in which the unplaced results follow the cells.
 pub fn report_csv(report: &Report) -> Table {
-    let unplaced = report.unplaced.iter().map(|u| {
+    let cells = report.cells.iter().map(cell_row);
+    let unplaced = report.unplaced.iter().map(|result| {
         [
-            "unplaced",
-            &u.model,
-            &u.config,
-            &u.device,
-            &format!("{} ({})", u.reason, u.file),
-            "",
+            "unplaced".into(),
+            result.model.clone(),
+            result.config.clone(),
+            result.device.clone(),
+            format!("{} ({})", result.reason, result.file),
+            String::new(),
         ]
-        .map(String::from)
     });
-    Table::new("", HEAD, report.cells.iter().map(row).chain(unplaced))
+
+    Table::new("", HEAD, cells.chain(unplaced))
+}
+
+fn cells(title: &str, cells: Vec<&CellReport>) -> Table {
+    Table::new(title, HEAD, cells.into_iter().map(cell_row)).ending_in_links()
+}
+
+fn cell_row(cell: &CellReport) -> [String; 6] {
+    [
+        cell.outcome.label().into(),
+        cell.model.clone(),
+        cell.config.clone(),
+        cell.device.clone(),
+        cell.detail.clone(),
+        cell.link.clone().unwrap_or_default(),
+    ]
+}
+
+fn unplaced_results(report: &Report) -> Table {
+    let head = ["model", "config", "device", "records", "why", "file"];
+
+    let rows = report.unplaced.iter().map(|result| {
+        [
+            result.model.clone(),
+            result.config.clone(),
+            result.device.clone(),
+            result.records.to_string(),
+            result.reason.clone(),
+            result.file.clone(),
+        ]
+    });
+    Table::new("Unplaced results", head, rows)
 }

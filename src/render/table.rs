@@ -83,7 +83,10 @@ impl Table {
         let TrimmedTable { head, rows } = self.trimmed();
         let head = head.into_iter().map(String::from).collect();
         let texts = |row: Vec<TableField>| row.iter().map(|field| field.as_str().into()).collect();
-        [head].into_iter().chain(rows.into_iter().map(texts)).collect()
+        [head]
+            .into_iter()
+            .chain(rows.into_iter().map(texts))
+            .collect()
     }
 
     fn field(&self, column: usize, text: &str) -> TableField {
