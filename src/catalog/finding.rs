@@ -3,10 +3,14 @@
 use std::ops::Range;
 
 use toml::Spanned;
-use toml::de::DeValue;
+use toml::de::{DeTable, DeValue};
+
+/// Where a problem is shown that has no place of its own.
+pub const START_OF_TEXT: Range<usize> = 0..0;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Finding {
+    /// Otherwise it is a warning, and the catalog can still be used.
     pub is_error: bool,
     /// Bytes of the catalog's text.
     pub span: Range<usize>,
@@ -24,26 +28,31 @@ impl Finding {
         }
     }
 
-    pub fn line(&self, toml: &str) -> usize {
-        1 + toml
-            .bytes()
-            .take(self.span.start)
-            .filter(|&byte| byte == b'\n')
-            .count()
-    }
-
     pub fn one_line(&self, toml: &str) -> String {
-        format!("line {}: {}. {}", self.line(toml), self.cause, self.next)
+        let before = toml.bytes().take(self.span.start);
+        let line = 1 + before.filter(|&byte| byte == b'\n').count();
+
+        format!("line {line}: {}. {}", self.cause, self.next)
     }
 }
 
-/// Gathers findings by their path of keys.
+/// Gathers findings, and works out where each one is from a path of keys.
+///
+/// In a list, a step of a path is one of its strings, or a position:
+/// `["families", "0", "models", "mv3"]`.
 pub struct Findings<'a> {
-    pub root: &'a Spanned<DeValue<'a>>,
-    pub all: Vec<Finding>,
+    root: DeValue<'a>,
+    all: Vec<Finding>,
 }
 
-impl Findings<'_> {
+impl<'a> Findings<'a> {
+    pub fn new(root: DeTable<'a>) -> Self {
+        Self {
+            root: DeValue::Table(root),
+            all: Vec::new(),
+        }
+    }
+
     pub fn error(&mut self, path: &[&str], cause: impl Into<String>, next: impl Into<String>) {
         self.all.push(Finding::error(self.span(path), cause, next));
     }
@@ -55,20 +64,42 @@ impl Findings<'_> {
         });
     }
 
-    /// The deepest part of the path that the text has. In an array, a step is a string in it or a position.
+    pub fn extend(&mut self, findings: Vec<Finding>) {
+        self.all.extend(findings);
+    }
+
+    pub fn into_vec(self) -> Vec<Finding> {
+        self.all
+    }
+
+    /// The place of the deepest part of the path that the text has.
     fn span(&self, path: &[&str]) -> Range<usize> {
-        let (mut node, mut span) = (self.root, 0..0);
+        let mut node = &self.root;
+        let mut span = START_OF_TEXT;
+
         for step in path {
-            let child = match node.get_ref() {
-                DeValue::Array(items) => items
-                    .iter()
-                    .find(|item| item.get_ref().as_str() == Some(step))
-                    .or_else(|| items.get(step.parse::<usize>().ok()?)),
-                other => other.get(*step),
+            let Some(found) = child(node, step) else {
+                break;
             };
-            let Some(child) = child else { break };
-            (node, span) = (child, child.span());
+            node = found.get_ref();
+            span = found.span();
         }
         span
     }
+}
+
+/// A path with one more step at its end.
+pub fn below<'a>(path: &[&'a str], step: &'a str) -> Vec<&'a str> {
+    [path, &[step]].concat()
+}
+
+fn child<'n, 'a>(node: &'n DeValue<'a>, step: &str) -> Option<&'n Spanned<DeValue<'a>>> {
+    let DeValue::Array(items) = node else {
+        return node.get(step);
+    };
+
+    items
+        .iter()
+        .find(|item| item.get_ref().as_str() == Some(step))
+        .or_else(|| items.get(step.parse::<usize>().ok()?))
 }

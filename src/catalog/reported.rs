@@ -82,7 +82,7 @@ impl DeviceNames<'_> {
     /// its variants.
     pub fn include(&self, reported: &ReportedName) -> bool {
         let name = reported.to_string();
-        let is_name = |own: &str| own.eq_ignore_ascii_case(&name);
+        let is_name = |known: &str| known.eq_ignore_ascii_case(&name);
 
         is_name(self.device)
             || is_name(&device_label(self.device, self.variant))
@@ -113,10 +113,10 @@ fn a_variant_goes_by_its_own_names_and_those_that_it_reports() {
         aliases: &["old_phone".into()],
         reports_as: &["Maker X* (private)".into()],
     };
-    let is_own = |name: &str| names.include(&name.into());
+    let is_included = |name: &str| names.include(&name.into());
 
-    let own = ["phone", "Phone+LAB", "old_phone", "maker X1 (private)"];
+    let included = ["phone", "Phone+LAB", "old_phone", "maker X1 (private)"];
     let others = ["phone+public", "Maker X1", ""];
-    assert_eq!(own.map(is_own), [true; 4]);
-    assert_eq!(others.map(is_own), [false; 3]);
+    assert_eq!(included.map(is_included), [true; 4]);
+    assert_eq!(others.map(is_included), [false; 3]);
 }

@@ -21,31 +21,47 @@ pub const OF_REQUEST: [&str; 11] = [
     "nonce",
 ];
 
-/// The template as runs of literal text, each with the placeholder that follows it.
-pub fn pieces(template: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+/// A run of literal text, and the placeholder that follows it.
+pub struct TemplatePiece<'a> {
+    pub literal: &'a str,
+    pub placeholder: Option<&'a str>,
+}
+
+/// `a{b}c` is the pieces `a{b}` and `c`. A brace without its partner is literal text.
+pub fn pieces(template: &str) -> impl Iterator<Item = TemplatePiece<'_>> {
     template.split_inclusive('}').map(|piece| {
-        match piece
-            .strip_suffix('}')
-            .and_then(|rest| rest.rsplit_once('{'))
-        {
-            Some((literal, name)) => (literal, Some(name)),
-            None => (piece, None),
+        let unclosed = piece.strip_suffix('}');
+
+        match unclosed.and_then(|text| text.rsplit_once('{')) {
+            Some((literal, name)) => TemplatePiece {
+                literal,
+                placeholder: Some(name),
+            },
+            None => TemplatePiece {
+                literal: piece,
+                placeholder: None,
+            },
         }
     })
 }
 
 /// The placeholder, if that is all the template is.
 pub fn whole(template: &str) -> Option<&str> {
-    template
-        .strip_prefix('{')?
-        .strip_suffix('}')
-        .filter(|name| !name.contains(['{', '}']))
+    let name = template.strip_prefix('{')?.strip_suffix('}')?;
+    (!name.contains(['{', '}'])).then_some(name)
+}
+
+/// Every placeholder in a text.
+pub fn names_in_text(template: &str) -> Vec<&str> {
+    pieces(template)
+        .filter_map(|piece| piece.placeholder)
+        .collect()
 }
 
 /// Every placeholder in a value, at any depth.
 pub fn names(template: &Value) -> Vec<&str> {
     match template {
-        Value::String(text) => pieces(text).filter_map(|piece| piece.1).collect(),
+        Value::String(text) => names_in_text(text),
         Value::Array(items) => items.iter().flat_map(names).collect(),
         Value::Object(members) => members.values().flat_map(names).collect(),
         _ => Vec::new(),
@@ -59,19 +75,24 @@ pub fn depends_on_device(template: &Value) -> bool {
 }
 
 pub fn fill_text(template: &str, lookup: &dyn Fn(&str) -> Value) -> String {
-    let filled = |name: Option<&str>| {
-        name.map(|name| text::plain(&lookup(name)))
-            .unwrap_or_default()
-    };
-    pieces(template).fold(String::new(), |all, (literal, name)| {
-        all + literal + &filled(name)
-    })
+    let mut filled = String::new();
+
+    for piece in pieces(template) {
+        filled += piece.literal;
+        if let Some(name) = piece.placeholder {
+            filled += &text::plain(&lookup(name));
+        }
+    }
+    filled
 }
 
-/// A placeholder that stands alone keeps its value's type.
+/// Fills a value at any depth. A placeholder that stands alone keeps its value's type.
 pub fn fill(template: &Value, lookup: &dyn Fn(&str) -> Value) -> Value {
     match template {
-        Value::String(text) => whole(text).map_or_else(|| fill_text(text, lookup).into(), lookup),
+        Value::String(text) => match whole(text) {
+            Some(name) => lookup(name),
+            None => fill_text(text, lookup).into(),
+        },
         Value::Array(items) => items.iter().map(|item| fill(item, lookup)).collect(),
         Value::Object(members) => members
             .iter()

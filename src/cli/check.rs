@@ -1,11 +1,13 @@
 //! `benchmatrix check`.
 
+use std::ops::Range;
+
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::catalog_arg::CatalogArg;
 use super::exit::Exit;
 use super::output;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Finding};
 use crate::error::Result;
 use crate::text::count;
 
@@ -17,45 +19,60 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
-    let (name, toml) = args
-        .file
-        .as_deref()
-        .map_or_else(|| catalog.source(), CatalogArg::find)?;
-    let (checked, findings) = Catalog::check(&toml);
-    for finding in &findings {
-        // Only the first line of a long table is shown.
-        let start = toml.floor_char_boundary(finding.span.start);
-        let end = toml[start..]
-            .find(['\r', '\n'])
-            .map_or(toml.len(), |length| start + length)
-            .min(toml.ceil_char_boundary(finding.span.end));
-        let snippet = Snippet::source(&toml)
-            .path(&name)
-            .annotation(AnnotationKind::Primary.span(start..end.max(start)));
-        let level = if finding.is_error {
-            Level::ERROR
-        } else {
-            Level::WARNING
-        };
-        let report = [level
-            .primary_title(&finding.cause)
-            .element(snippet)
-            .element(Level::HELP.message(&finding.next))];
-        output::say(&(Renderer::plain().render(&report) + "\n"));
+    let (name, toml) = match &args.file {
+        Some(file) => CatalogArg::find(file)?,
+        None => catalog.source()?,
+    };
+    let checked = Catalog::check(&toml);
+
+    for finding in &checked.findings {
+        output::say(&in_its_place(finding, &name, &toml));
     }
-    let errors = findings.iter().filter(|finding| finding.is_error).count();
-    let warnings = count(findings.len() - errors, "warning");
-    let Some(catalog) = checked else {
+
+    let errors = checked
+        .findings
+        .iter()
+        .filter(|finding| finding.is_error)
+        .count();
+    let warnings = count(checked.findings.len() - errors, "warning");
+    let Some(catalog) = checked.catalog else {
         output::say(&format!("{name}: {}, {warnings}", count(errors, "error")));
         return Ok(Exit::Failed);
     };
-    let sizes = [
-        (catalog.known_models().count(), "model"),
-        (catalog.configs.len(), "config"),
-        (catalog.variants.len(), "device"),
-    ];
+
+    let models = count(catalog.known_models().count(), "model");
+    let configs = count(catalog.configs.len(), "config");
+    let devices = count(catalog.variants.len(), "device");
     output::print(&format!(
-        "{name} is valid: {}; {warnings}\n",
-        sizes.map(|(n, noun)| count(n, noun)).join(", ")
+        "{name} is valid: {models}, {configs}, {devices}; {warnings}\n"
     ))
+}
+
+/// The finding as a compiler would show it, under its line of the text.
+fn in_its_place(finding: &Finding, name: &str, toml: &str) -> String {
+    let marked = AnnotationKind::Primary.span(first_line_of(&finding.span, toml));
+    let snippet = Snippet::source(toml).path(name).annotation(marked);
+
+    let level = if finding.is_error {
+        Level::ERROR
+    } else {
+        Level::WARNING
+    };
+    let report = level
+        .primary_title(&finding.cause)
+        .element(snippet)
+        .element(Level::HELP.message(&finding.next));
+
+    Renderer::plain().render(&[report]) + "\n"
+}
+
+/// A finding about a table spans all of it, and its first line is enough to find it by.
+fn first_line_of(span: &Range<usize>, toml: &str) -> Range<usize> {
+    let start = toml.floor_char_boundary(span.start);
+    let end = toml.ceil_char_boundary(span.end).max(start);
+
+    match toml[start..end].find(['\r', '\n']) {
+        Some(length) => start..start + length,
+        None => start..end,
+    }
 }

@@ -1,0 +1,48 @@
+//! The catalogs that are compiled in.
+
+use toml::de::DeTable;
+
+use super::assembled::Catalog;
+use super::finding::Findings;
+use crate::error::{Error, Result};
+use crate::text;
+
+/// Each bundled catalog's name and text. The first is the default.
+pub const BUNDLED: [(&str, &str); 2] = [
+    ("executorch", include_str!("../../catalogs/executorch.toml")),
+    (
+        "executorch-cuda",
+        include_str!("../../catalogs/executorch-cuda.toml"),
+    ),
+];
+
+pub fn bundled_text(typed: &str) -> Option<&'static str> {
+    BUNDLED
+        .into_iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(typed))
+        .map(|(_, toml)| toml)
+}
+
+impl Catalog {
+    /// One of the catalogs that are compiled in: `executorch` or `executorch-cuda`.
+    ///
+    /// # Errors
+    /// There is none of that name.
+    pub fn bundled(name: &str) -> Result<Self> {
+        bundled_text(name).and_then(read_trusted).ok_or_else(|| {
+            Error::new(
+                format!("There is no bundled catalog '{name}'"),
+                text::suggest(name, BUNDLED.map(|(known, _)| known)),
+            )
+        })
+    }
+}
+
+/// The tests check the bundled catalogs, so a start of the program builds no schema and runs no
+/// checks.
+fn read_trusted(toml: &str) -> Option<Catalog> {
+    let file = toml::from_str(toml).ok()?;
+    let mut ignored = Findings::new(DeTable::new());
+
+    Some(Catalog::assemble(file, &mut ignored))
+}

@@ -1,0 +1,14 @@
+//! The rules between a catalog's parts: every name that is used exists, and none is used twice.
+//!
+//! Each check adds findings and goes on, so that one reading shows every problem.
+
+mod all;
+mod configs;
+mod devices;
+mod models;
+mod names;
+mod placeholders;
+mod references;
+mod workflows;
+
+pub use all::check_catalog;
