@@ -1,113 +1,151 @@
-//! The files that `init` writes.
+//! The files that `init` writes, and the steps that it tells the user to take next.
 
 use crate::catalog::{Catalog, FILE_NAME, json_schema};
 use crate::error::{Error, Result};
 use crate::text;
 
-const SCHEMA: &str = ".github/benchmatrix/catalog.schema.json";
+const SCHEMA_PATH: &str = ".github/benchmatrix/catalog.schema.json";
+/// The suite in `starter/benchmatrix.toml`.
+const STARTER_SUITE: &str = "nightly";
+/// How many workflow files a step names, so that it stays one line.
+const MOST_WORKFLOWS: usize = 5;
 
+/// An existing catalog to start from.
+pub struct OriginalCatalog {
+    pub catalog: Catalog,
+    pub toml: String,
+}
+
+pub struct StarterFile {
+    /// From the root of the repository.
+    pub path: &'static str,
+    pub text: String,
+}
+
+#[derive(Default)]
 pub struct Starter {
-    pub files: Vec<(&'static str, String)>,
+    pub files: Vec<StarterFile>,
     pub next_steps: Vec<String>,
 }
 
-/// `from` is a catalog to start from, with its text. Its workflows are its own, so none is written for it.
-pub fn starter(from: Option<(&Catalog, &str)>, source: Option<&str>) -> Result<Starter> {
-    let source = source.unwrap_or_default();
-    // It lands in YAML and in an expression, and an `@` before the host could be a password.
-    if !source
-        .chars()
-        .all(|c| text::is_name_char(c) || "/:#+~".contains(c))
-    {
+impl Starter {
+    /// A small catalog, with a workflow and a benchmark that run it.
+    ///
+    /// `source` is where workflows install benchmatrix from. It may be empty.
+    pub fn fresh(source: &str) -> Result<Self> {
+        let request = format!("--suite {STARTER_SUITE}");
+        let toml = include_str!("../starter/benchmatrix.toml");
+        let mut starter = Self::common(toml, source, &request)?;
+
+        let workflow = include_str!("../starter/workflow.yml");
+        starter.add_file(".github/workflows/benchmatrix.yml", workflow);
+        starter.add_file("benchmarks/bench.py", include_str!("../starter/bench.py"));
+
+        starter.add_first_run(&request);
+        starter.add_step(format!(
+            "Judge a change: benchmatrix dispatch {request} --branch YOUR_BRANCH --against main \
+             --watch"
+        ));
+        starter.add_step("Put your own benchmark in benchmarks/bench.py");
+        Ok(starter)
+    }
+
+    /// A copy of a catalog, with test spec templates for its phones. The catalog names its own
+    /// workflows, so none is written.
+    pub fn copied(original: &OriginalCatalog, source: &str) -> Result<Self> {
+        let catalog = &original.catalog;
+        let request = match catalog.suites.keys().next() {
+            Some(suite) => format!("--suite {suite}"),
+            None => "--models MODEL".into(),
+        };
+        let mut starter = Self::common(&without_repository(&original.toml), source, &request)?;
+
+        if catalog.platforms.contains_key("android") {
+            let spec = include_str!("../starter/android-spec.yml.j2");
+            starter.add_file(".github/benchmatrix/android-spec.yml.j2", spec);
+        }
+        if catalog.platforms.contains_key("ios") {
+            let spec = include_str!("../starter/ios-spec.yml.j2");
+            starter.add_file(".github/benchmatrix/ios-spec.yml.j2", spec);
+        }
+
+        let files = catalog.workflows.values().map(|workflow| &workflow.file);
+        let workflows = text::some_of(files, MOST_WORKFLOWS);
+        starter.add_step(format!(
+            "Put your own devices in {FILE_NAME}, and have {workflows} call benchmatrix \
+             (docs/executorch.md has the steps)"
+        ));
+        starter.add_first_run(&request);
+        Ok(starter)
+    }
+
+    /// What every starter begins with: the catalog, its schema, and the action that installs
+    /// benchmatrix. `request` holds the flags of a request that the catalog can plan.
+    fn common(toml: &str, source: &str, request: &str) -> Result<Self> {
+        let mut starter = Self::default();
+
+        starter.add_file(FILE_NAME, format!("#:schema {SCHEMA_PATH}\n{toml}"));
+        starter.add_file(SCHEMA_PATH, format!("{:#}\n", json_schema()));
+        starter.add_file(".github/benchmatrix/action.yml", action_with(source)?);
+
+        starter.add_step(format!("See the matrix: benchmatrix plan {request}"));
+        if source.is_empty() {
+            starter.add_step(
+                "Say where workflows get benchmatrix: set the repository variable \
+                 BENCHMATRIX_SOURCE to its git URL",
+            );
+        }
+        Ok(starter)
+    }
+
+    fn add_first_run(&mut self, request: &str) {
+        self.add_step("Commit these files, and push them to the default branch");
+        self.add_step(format!(
+            "Start a run: benchmatrix dispatch {request} --branch main --watch"
+        ));
+    }
+
+    fn add_file(&mut self, path: &'static str, text: impl Into<String>) {
+        let text = text.into();
+        self.files.push(StarterFile { path, text });
+    }
+
+    fn add_step(&mut self, step: impl Into<String>) {
+        self.next_steps.push(step.into());
+    }
+}
+
+/// The install action, with `source` as the place that it installs from by default.
+fn action_with(source: &str) -> Result<String> {
+    // The source lands in YAML and in an expression, and an `@` could follow a password.
+    let is_safe = |c| text::is_name_char(c) || "/:#+~".contains(c);
+    if !source.chars().all(is_safe) {
         return Err(Error::new(
             "The source holds a character that is not safe in a workflow",
             "Give a plain https URL, or set the repository variable.",
         ));
     }
-    let action = include_str!("../action.yml").replacen(
-        "USUAL_SOURCE: \"\"",
-        &format!("USUAL_SOURCE: \"{source}\""),
-        1,
-    );
-    let toml = from.map_or(
-        include_str!("../starter/benchmatrix.toml").into(),
-        |(_, toml)| own_copy(toml),
-    );
-    let mut files = vec![
-        (FILE_NAME, format!("#:schema {SCHEMA}\n{toml}")),
-        (SCHEMA, format!("{:#}\n", json_schema())),
-        (".github/benchmatrix/action.yml", action),
-    ];
-    let suite = from.map_or(Some("nightly"), |(catalog, _)| {
-        catalog.suites.keys().next().map(String::as_str)
-    });
-    let request = suite.map_or("--models MODEL".into(), |suite| format!("--suite {suite}"));
-    let mut next_steps = vec![format!("See the matrix: benchmatrix plan {request}")];
-    if source.is_empty() {
-        next_steps.push(
-            "Say where workflows get benchmatrix: set the repository variable BENCHMATRIX_SOURCE to its git URL".into(),
-        );
-    }
-    match from {
-        None => files.extend([
-            (
-                ".github/workflows/benchmatrix.yml",
-                include_str!("../starter/workflow.yml").into(),
-            ),
-            (
-                "benchmarks/bench.py",
-                include_str!("../starter/bench.py").into(),
-            ),
-        ]),
-        Some((catalog, _)) => {
-            let specs = [
-                (
-                    "android",
-                    ".github/benchmatrix/android-spec.yml.j2",
-                    include_str!("../starter/android-spec.yml.j2"),
-                ),
-                (
-                    "ios",
-                    ".github/benchmatrix/ios-spec.yml.j2",
-                    include_str!("../starter/ios-spec.yml.j2"),
-                ),
-            ];
-            files.extend(
-                specs
-                    .iter()
-                    .filter(|spec| catalog.platforms.contains_key(spec.0))
-                    .map(|spec| (spec.1, spec.2.into())),
-            );
-            let workflows =
-                text::some_of(catalog.workflows.values().map(|workflow| &workflow.file), 5);
-            next_steps.push(format!("Put your own devices in {FILE_NAME}, and have {workflows} call benchmatrix (docs/executorch.md has the steps)"));
-        }
-    }
-    next_steps.push("Commit these files, and push them to the default branch".into());
-    next_steps.push(format!(
-        "Start a run: benchmatrix dispatch {request} --branch main --watch"
-    ));
-    if from.is_none() {
-        next_steps.push(format!(
-            "Judge a change: benchmatrix dispatch {request} --branch YOUR_BRANCH --against main --watch"
-        ));
-        next_steps.push("Put your own benchmark in benchmarks/bench.py".into());
-    }
-    Ok(Starter { files, next_steps })
+
+    let setting = format!(r#"USUAL_SOURCE: "{source}""#);
+    Ok(include_str!("../action.yml").replacen(r#"USUAL_SOURCE: """#, &setting, 1))
 }
 
-/// A copy is for the user's own repository, so the original's name and its notice about that are left behind.
-fn own_copy(toml: &str) -> String {
-    let (top, rest) = toml.split_at(toml.find("\n[").unwrap_or(toml.len()));
-    let is_theirs = |line: &&str| {
-        ["repo = \"", "notice = \""]
-            .iter()
-            .any(|key| line.starts_with(key))
-            && !line.contains("\"\"\"")
-    };
-    top.trim_start_matches('\u{feff}')
+/// A copy is for the user's own repository, so it leaves out the original's `repo`, and the
+/// `notice` about that repository.
+fn without_repository(toml: &str) -> String {
+    let first_table = toml.find("\n[").unwrap_or(toml.len());
+    let (top_level, tables) = toml.split_at(first_table);
+
+    let kept: String = top_level
+        .trim_start_matches('\u{feff}')
         .split_inclusive('\n')
-        .filter(|line| !is_theirs(line))
-        .collect::<String>()
-        + rest
+        .filter(|line| !is_about_repository(line))
+        .collect();
+    kept + tables
+}
+
+/// A string of several lines is kept, since removing only its first line would break the file.
+fn is_about_repository(line: &str) -> bool {
+    let has_key = line.starts_with("repo = \"") || line.starts_with("notice = \"");
+    has_key && !line.contains(r#"""""#)
 }

@@ -7,7 +7,7 @@ use super::exit::Exit;
 use super::{files, output};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::starter;
+use crate::starter::{OriginalCatalog, Starter};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -18,51 +18,54 @@ pub struct Args {
     /// Start from this bundled catalog or file, and write test spec templates for its phones
     #[arg(long, value_name = "CATALOG")]
     from: Option<String>,
-    /// Where the workflow installs benchmatrix from: a git URL (with #REVISION to pin it), or a folder in the
-    /// repository. The repository variable BENCHMATRIX_SOURCE outranks it
+    /// Where the workflow installs benchmatrix from: a git URL (with #REVISION to pin it), or a
+    /// folder in the repository. The repository variable BENCHMATRIX_SOURCE outranks it
     #[arg(long, value_name = "URL_OR_FOLDER")]
     source: Option<String>,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let from = args.from.as_deref().map(CatalogArg::find).transpose()?;
-    let from = from
-        .as_ref()
-        .map(|(name, toml)| {
-            Catalog::parse(toml)
-                .map(|catalog| (catalog, toml.as_str()))
-                .map_err(|e| e.about(name))
-        })
-        .transpose()?;
-    let starter = starter::starter(
-        from.as_ref().map(|(catalog, toml)| (catalog, *toml)),
-        args.source.as_deref(),
-    )?;
-    let present: Vec<_> = starter
+    let source = args.source.as_deref().unwrap_or_default();
+    let starter = match &args.from {
+        Some(name) => Starter::copied(&read_original(name)?, source)?,
+        None => Starter::fresh(source)?,
+    };
+
+    refuse_to_overwrite(&starter)?;
+    for file in &starter.files {
+        files::write(Path::new(file.path), &file.text)?;
+        output::print(&format!("Wrote {}\n", file.path))?;
+    }
+
+    let mut steps = String::from("\nNext:\n");
+    for (number, step) in (1..).zip(&starter.next_steps) {
+        steps += &format!("  {number}. {step}\n");
+    }
+    output::print(&steps)
+}
+
+fn read_original(name: &str) -> Result<OriginalCatalog> {
+    let (name, toml) = CatalogArg::find(name)?;
+    let catalog = Catalog::parse(&toml).map_err(|error| error.about(name))?;
+
+    Ok(OriginalCatalog { catalog, toml })
+}
+
+fn refuse_to_overwrite(starter: &Starter) -> Result<()> {
+    // A symbolic link counts even if it leads nowhere, which `exists` would miss.
+    let present: Vec<&str> = starter
         .files
         .iter()
-        .map(|file| file.0)
+        .map(|file| file.path)
         .filter(|path| Path::new(path).symlink_metadata().is_ok())
         .collect();
-    if !present.is_empty() {
-        let cause = format!(
-            "Nothing was written, since these exist: {}",
-            present.join(", ")
-        );
-        return Err(Error::new(
-            cause,
-            "Move them away, or run init in an empty folder and take what you need.",
-        ));
+    if present.is_empty() {
+        return Ok(());
     }
-    for (path, text) in &starter.files {
-        files::write(Path::new(path), text)?;
-        output::print(&format!("Wrote {path}\n"))?;
-    }
-    let steps: String = starter
-        .next_steps
-        .iter()
-        .zip(1..)
-        .map(|(step, n)| format!("  {n}. {step}\n"))
-        .collect();
-    output::print(&format!("\nNext:\n{steps}"))
+
+    let present = present.join(", ");
+    Err(Error::new(
+        format!("Nothing was written, since these exist: {present}"),
+        "Move them away, or run init in an empty folder and take what you need.",
+    ))
 }

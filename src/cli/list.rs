@@ -1,10 +1,12 @@
 //! `benchmatrix list`.
 
+use indexmap::IndexMap;
+
 use super::exit::Exit;
 use super::output::Format;
-use crate::catalog::{Args as Members, Catalog};
+use crate::catalog::Catalog;
 use crate::error::Result;
-use crate::render::{self, Document, Listed};
+use crate::render::{self, Document, Listed, Table};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  benchmatrix list devices")]
@@ -17,24 +19,21 @@ pub struct Args {
 
 pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     let table = render::listing(catalog, args.what);
-    let object = |row: &Vec<String>| {
-        table
-            .head
-            .iter()
-            .zip(row)
-            .map(|(key, value)| (key.to_string(), value.as_str().into()))
-            .collect::<Members>()
-    };
-    let title = format!("{:?} in the catalog {}", args.what, catalog.name);
     let document = || Document {
-        title,
+        title: format!("{:?} in the catalog {}", args.what, catalog.name),
         tables: vec![table.clone()],
         ..Document::default()
     };
-    args.format.show(
-        &table.rows.iter().map(object).collect::<Vec<_>>(),
-        document,
-        || table.clone(),
-        true,
-    )
+
+    args.format
+        .show(&as_objects(&table), document, || table.clone(), true)
+}
+
+/// For JSON: one object a row, with the columns' names as its keys.
+fn as_objects(table: &Table) -> Vec<IndexMap<&str, &String>> {
+    table
+        .rows
+        .iter()
+        .map(|row| table.head.iter().copied().zip(row).collect())
+        .collect()
 }
