@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::format::CatalogFile;
 
@@ -23,7 +23,8 @@ pub fn schema_of<T: JsonSchema>() -> Value {
         .with_transform(RecursiveTransform(simplify))
         .into_generator();
 
-    generator.into_root_schema_for::<T>().to_value()
+    // Serializing, unlike `to_value`, puts `$schema`, `title` and `description` first.
+    json!(generator.into_root_schema_for::<T>())
 }
 
 fn simplify(schema: &mut Schema) {
