@@ -7,14 +7,24 @@ use super::finding::Findings;
 use crate::error::{Error, Result};
 use crate::text;
 
-/// Each bundled catalog's name and text. The first is the default.
+/// The bundled catalog that applies when no other is named or found.
+pub const DEFAULT_CATALOG: &str = "executorch";
+
+/// Each bundled catalog's name and text.
 pub const BUNDLED: [(&str, &str); 2] = [
-    ("executorch", include_str!("../../catalogs/executorch.toml")),
+    (
+        DEFAULT_CATALOG,
+        include_str!("../../catalogs/executorch.toml"),
+    ),
     (
         "executorch-cuda",
         include_str!("../../catalogs/executorch-cuda.toml"),
     ),
 ];
+
+pub fn bundled_names() -> impl Iterator<Item = &'static str> {
+    BUNDLED.into_iter().map(|(name, _)| name)
+}
 
 pub fn bundled_text(typed: &str) -> Option<&'static str> {
     BUNDLED
@@ -32,7 +42,7 @@ impl Catalog {
         bundled_text(name).and_then(read_trusted).ok_or_else(|| {
             Error::new(
                 format!("There is no bundled catalog '{name}'"),
-                text::suggest(name, BUNDLED.map(|(known, _)| known)),
+                text::suggest(name, bundled_names()),
             )
         })
     }
