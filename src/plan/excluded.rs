@@ -1,6 +1,10 @@
 //! A combination that doesn't run, and why.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+
+use crate::catalog::Variant;
+use crate::text::web_link;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Excluded {
@@ -16,12 +20,12 @@ pub struct Excluded {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub link: Option<String>,
     #[serde(skip)]
-    pub(super) linkless: LinklessMessage,
+    linkless: LinklessMessage,
 }
 
 /// A second wording of a message, where the first needs one to be shown without its link.
 #[derive(Debug, Clone, Default)]
-pub(super) struct LinklessMessage(pub Option<String>);
+struct LinklessMessage(Option<String>);
 
 /// A stored plan keeps only the full message, and must equal the plan that it was written from.
 impl PartialEq for LinklessMessage {
@@ -30,7 +34,69 @@ impl PartialEq for LinklessMessage {
     }
 }
 
+/// Why a combination is out, apart from which one it is.
+pub struct Obstacle {
+    pub reason: Reason,
+    pub rule: String,
+    pub message: String,
+    link: Option<String>,
+    linkless: LinklessMessage,
+}
+
+impl Obstacle {
+    pub fn new(reason: Reason, rule: impl Into<String>, message: impl Into<String>) -> Self {
+        Self {
+            reason,
+            rule: rule.into(),
+            message: message.into(),
+            link: None,
+            linkless: LinklessMessage(None),
+        }
+    }
+
+    /// From the globs, `reason` and `issue` of a `[[disabled]]` entry. Any of them may be empty.
+    pub fn disabled(globs: &[&str], reason: &str, issue: &str) -> Self {
+        let cause = spaced(&[reason, issue]);
+
+        let link = web_link(issue);
+        let cause_without_link = match link {
+            Some(link) => reason.replace(link, ""),
+            None => cause.clone(),
+        };
+        let linkless = match cause_without_link.trim_end_matches([':', ' ']) {
+            "" => "It is disabled".into(),
+            cause => format!("It is disabled: {cause}"),
+        };
+
+        Self {
+            reason: Reason::Disabled,
+            rule: format!("disabled: {}", spaced(globs)),
+            message: format!("It is disabled: {cause}"),
+            link: link.map(String::from),
+            linkless: LinklessMessage(Some(linkless)),
+        }
+    }
+}
+
+/// The parts that are given, with a space between them.
+fn spaced(parts: &[&str]) -> String {
+    parts.iter().filter(|part| !part.is_empty()).join(" ")
+}
+
 impl Excluded {
+    pub(super) fn new(model: &str, config: &str, variant: &Variant, obstacle: Obstacle) -> Self {
+        Self {
+            model: model.into(),
+            config: config.into(),
+            device: variant.label(),
+            reason: obstacle.reason,
+            rule: obstacle.rule,
+            message: obstacle.message,
+            link: obstacle.link,
+            linkless: obstacle.linkless,
+        }
+    }
+
     /// For a view that shows the link apart. A plan that was read from JSON has only the full
     /// message.
     pub fn message_without_link(&self) -> &str {

@@ -9,10 +9,11 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::cell::Cell;
 use super::ids::looks_like_id;
 use super::matrix::Side;
+use super::planned::Plan;
 use super::shown::{ShownName, ShownNames};
-use super::{Cell, Plan};
 use crate::catalog::{Args, Workflow, template};
 use crate::text;
 

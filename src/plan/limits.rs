@@ -1,111 +1,94 @@
 //! Sizes past which a request is refused: our own, and GitHub's.
 
+use super::matrix::include;
+use super::planned::{MAX_JOBS, Plan};
+use super::request::Request;
 use super::resolve::Asked;
-use super::{Notes, Plan, Request, Severity, include};
 use crate::catalog::Catalog;
-use crate::order::Order;
+use crate::error::{Error, Result};
 use crate::remedy::Remedy;
 use crate::text;
 
-/// GitHub runs no larger matrix.
-pub const MAX_JOBS: usize = 256;
-/// About what GitHub allows for the outputs of one job.
+/// GitHub allows 1 MB for the outputs of one job, and counts two bytes for each character.
 const MAX_OUTPUT: usize = 500_000;
 /// What GitHub allows for the inputs of one dispatch.
 const MAX_REQUEST: usize = 65_535;
+/// Our own limit, far above any matrix, since each unknown name is compared with all known ones.
 const MAX_NAMES: usize = 2000;
+/// Our own limit, since a plan holds an entry for each combination, whether it runs or not.
 const MAX_COMBINATIONS: usize = 200_000;
 
-pub fn fits(request: &Request, notes: &mut Notes) -> bool {
-    let Request {
-        suite,
-        models,
-        os,
-        devices,
-        configs,
-        delegates,
-        exclude,
-        set,
-        ..
-    } = request;
-    let lists = [suite, models, os, devices, configs, delegates, exclude, set];
-    let fits = lists
-        .iter()
-        .copied()
-        .flatten()
-        .map(String::len)
-        .sum::<usize>()
-        <= MAX_REQUEST
-        && lists
-            .iter()
-            .all(|list| text::items(list).count() <= MAX_NAMES);
-    if !fits {
-        let cause = format!(
-            "The request is over the limit of {MAX_REQUEST} characters, or of {MAX_NAMES} names a list"
-        );
-        notes.add(Severity::Error, cause, "Split it up.");
+pub fn check_request(request: &Request) -> Result<()> {
+    let lists = [
+        &request.suite,
+        &request.models,
+        &request.os,
+        &request.devices,
+        &request.configs,
+        &request.delegates,
+        &request.exclude,
+        &request.set,
+    ];
+
+    let length: usize = lists.into_iter().flatten().map(String::len).sum();
+    let is_short = |list: &Vec<String>| text::items(list).count() <= MAX_NAMES;
+    if length <= MAX_REQUEST && lists.into_iter().all(is_short) {
+        return Ok(());
     }
-    fits
+
+    let cause = format!(
+        "The request is over the limit of {MAX_REQUEST} characters, or of {MAX_NAMES} names a list"
+    );
+    Err(Error::new(cause, "Split it up."))
 }
 
-pub fn allows(catalog: &Catalog, asked: &Asked, notes: &mut Notes) -> bool {
-    let size = asked
-        .models
-        .len()
-        .saturating_mul(asked.variants.len())
-        .saturating_mul(catalog.configs.len());
-    if size > MAX_COMBINATIONS {
-        let cause =
-            format!("The request spans {size} combinations, over the limit of {MAX_COMBINATIONS}");
-        notes.add(Severity::Error, cause, "Name fewer models or devices.");
+pub fn check_combinations(catalog: &Catalog, asked: &Asked) -> Result<()> {
+    let per_model = asked.variants.len().saturating_mul(catalog.configs.len());
+    let size = asked.models.len().saturating_mul(per_model);
+    if size <= MAX_COMBINATIONS {
+        return Ok(());
     }
-    size <= MAX_COMBINATIONS
+
+    let cause =
+        format!("The request spans {size} combinations, over the limit of {MAX_COMBINATIONS}");
+    Err(Error::new(cause, "Name fewer models or devices."))
 }
 
-pub fn check(plan: &Plan, notes: &mut Notes) {
-    if notes.refused() {
-        return;
-    }
+/// GitHub fails a workflow whose matrix is empty or too large, and says little about why.
+pub fn check_matrix(plan: &Plan) -> Result<()> {
     if plan.request.models.is_empty() {
-        notes.add(
-            Severity::Error,
-            "The request names no model",
-            Remedy::NameModels,
-        );
-    } else if plan.cells.is_empty() {
-        let mut causes: Vec<_> = plan.excluded.iter().collect();
-        causes.order_by_key(|out| !out.reason.is_surprise());
-        let cause = causes
-            .first()
-            .map(|out| format!(" ({}: {})", out.model, out.message))
-            .unwrap_or_default();
-        let next = Remedy::SeeReasons;
-        notes.add(
-            Severity::Error,
-            format!("Nothing to run: every combination is out{cause}"),
-            next,
-        );
-    } else if plan.jobs > MAX_JOBS {
-        let cause = format!(
-            "The matrix has {}, and GitHub runs at most {MAX_JOBS}",
-            plan.size()
-        );
-        notes.add(
-            Severity::Error,
-            cause,
-            "Ask for fewer models, devices, configs or repeats.",
-        );
-    } else {
-        let size = plan.matrix().to_string().len() + include(plan.export_rows()).to_string().len();
-        if size > MAX_OUTPUT {
-            let cause = format!(
-                "The matrix takes {size} characters, and a job's outputs hold about {MAX_OUTPUT}"
-            );
-            notes.add(
-                Severity::Error,
-                cause,
-                "Ask for fewer jobs, or shorten the values under [matrix].",
-            );
-        }
+        return Err(Error::new("The request names no model", Remedy::NameModels));
     }
+    if plan.cells.is_empty() {
+        return Err(nothing_to_run(plan));
+    }
+
+    if plan.jobs > MAX_JOBS {
+        let jobs = plan.size();
+        return Err(Error::new(
+            format!("The matrix has {jobs}, and GitHub runs at most {MAX_JOBS}"),
+            "Ask for fewer models, devices, configs or repeats.",
+        ));
+    }
+
+    let size = plan.matrix().to_string().len() + include(plan.export_rows()).to_string().len();
+    if size > MAX_OUTPUT {
+        let cause = format!(
+            "The matrix takes {size} characters, and a job's outputs hold about {MAX_OUTPUT}"
+        );
+        let next = "Ask for fewer jobs, or shorten the values under [matrix].";
+        return Err(Error::new(cause, next));
+    }
+    Ok(())
+}
+
+fn nothing_to_run(plan: &Plan) -> Error {
+    let first_surprise = plan.excluded.iter().find(|out| out.reason.is_surprise());
+    let example = match first_surprise.or(plan.excluded.first()) {
+        Some(out) => format!(" ({}: {})", out.model, out.message),
+        None => String::new(),
+    };
+
+    let cause = format!("Nothing to run: every combination is out{example}");
+    Error::new(cause, Remedy::SeeReasons)
 }

@@ -1,9 +1,10 @@
-//! A plan's rows for GitHub. An A/B run adds side and repeat as axes.
+//! A plan's rows for GitHub. An A/B run adds side, repeat and commit to each.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Cell, Export, Plan};
+use super::cell::{Cell, Export};
+use super::planned::Plan;
 use crate::catalog::Args;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -14,6 +15,8 @@ pub enum Side {
 }
 
 impl Side {
+    const BOTH: [Self; 2] = [Self::Base, Self::Head];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Base => "base",
@@ -22,83 +25,85 @@ impl Side {
     }
 
     pub fn parse(name: &str) -> Option<Self> {
-        [Self::Base, Self::Head]
-            .into_iter()
-            .find(|side| side.name() == name)
+        Self::BOTH.into_iter().find(|side| side.name() == name)
     }
 }
 
+/// Rows in the form that a job's `strategy.matrix` takes.
 pub fn include(rows: Vec<Args>) -> Value {
     json!({ "include": rows })
 }
 
 impl Plan {
-    /// Runs a side of an A/B plan; 0 for a plain one.
-    pub(crate) fn repeats(&self) -> usize {
-        self.request.repeat.parse().unwrap_or(0)
+    /// The value for a job's `strategy.matrix`: `{"include": [...]}`.
+    pub fn matrix(&self) -> Value {
+        include(self.rows())
     }
 
-    /// Base, head, head, base, and so on: steady drift then hits both sides alike.
+    /// Each side with its repeat, in the order to run them: base, head, head, base, and so on.
+    /// Steady drift then hits both sides alike.
     pub(crate) fn turns(&self) -> Vec<(Side, usize)> {
-        let pair = |n: usize| {
-            if n % 2 == 1 {
-                [Side::Base, Side::Head]
-            } else {
-                [Side::Head, Side::Base]
-            }
-        };
-        (1..=self.repeats())
-            .flat_map(|n| pair(n).map(|side| (side, n)))
-            .collect()
+        let mut sides = Side::BOTH;
+        let mut turns = Vec::new();
+
+        for repeat in 1..=self.repeats() {
+            turns.extend(sides.map(|side| (side, repeat)));
+            sides.reverse();
+        }
+        turns
     }
 
     pub(crate) fn rows(&self) -> Vec<Args> {
-        self.cells
-            .iter()
-            .flat_map(|cell| self.rows_of(cell))
-            .collect()
+        let cells = self.cells.iter();
+        cells.flat_map(|cell| self.rows_of(cell)).collect()
     }
 
     pub(crate) fn rows_of(&self, cell: &Cell) -> Vec<Args> {
-        match self.turns().as_slice() {
-            [] => vec![cell.row.clone()],
-            turns => turns
-                .iter()
-                .map(|&(side, repeat)| self.with_axes(&cell.row, side, Some(repeat)))
-                .collect(),
+        if self.repeats() == 0 {
+            return vec![cell.row.clone()];
         }
+
+        let row_for = |(side, repeat)| self.with_axes(&cell.row, side, Some(repeat));
+        self.turns().into_iter().map(row_for).collect()
     }
 
     pub(crate) fn export_rows(&self) -> Vec<Args> {
-        let rows = |export: &Export| match self.repeats() {
-            0 => vec![export.row.clone()],
-            _ => [Side::Base, Side::Head]
-                .map(|side| self.with_axes(&export.row, side, None))
-                .into(),
-        };
-        self.exports.iter().flat_map(rows).collect()
+        let exports = self.exports.iter();
+        exports
+            .flat_map(|export| self.rows_of_export(export))
+            .collect()
     }
 
-    /// The names under which a cell's exports are handed on: one, or one a side.
-    pub(crate) fn export_names(&self, cell: &Cell) -> Vec<String> {
-        match self.repeats() {
-            0 => vec![cell.export.clone()],
-            _ => [Side::Base, Side::Head]
-                .map(|side| format!("{}{}", cell.export, side.name()))
-                .into(),
+    /// Each side is built once, however often it is run.
+    fn rows_of_export(&self, export: &Export) -> Vec<Args> {
+        if self.repeats() == 0 {
+            return vec![export.row.clone()];
         }
+
+        let row_for = |side| self.with_axes(&export.row, side, None);
+        Side::BOTH.map(row_for).into()
+    }
+
+    /// The names under which a cell's exports are handed on: one, or one for each side.
+    pub(crate) fn export_names(&self, cell: &Cell) -> Vec<String> {
+        if self.repeats() == 0 {
+            return vec![cell.export.clone()];
+        }
+
+        let name_for = |side: Side| format!("{}{}", cell.export, side.name());
+        Side::BOTH.map(name_for).into()
     }
 
     pub(crate) fn commit_of(&self, side: Side) -> &str {
-        if side == Side::Base {
-            &self.request.against
-        } else {
-            &self.request.head
+        match side {
+            Side::Base => &self.request.against,
+            Side::Head => &self.request.head,
         }
     }
 
     fn with_axes(&self, row: &Args, side: Side, repeat: Option<usize>) -> Args {
         let mut row = row.clone();
+
         row.insert("side".into(), side.name().into());
         if let Some(repeat) = repeat {
             row.insert("repeat".into(), repeat.into());

@@ -1,7 +1,8 @@
-//! A request as it was typed, and its spellings as a link and as a command.
+//! A request as it was typed.
 
 use serde::{Deserialize, Serialize};
 
+use super::note::Severity;
 use crate::error::{Error, Result};
 use crate::text;
 
@@ -15,14 +16,18 @@ pub struct Request {
     pub(crate) devices: Vec<String>,
     pub(crate) configs: Vec<String>,
     pub(crate) delegates: Vec<String>,
+    /// Each as `MODEL:CONFIG:DEVICE`.
     pub(crate) exclude: Vec<String>,
+    /// Each as `KEY=VALUE`.
     pub(crate) set: Vec<String>,
     pub(crate) skip_unsupported: bool,
     pub(crate) include_disabled: bool,
     pub(crate) strict: bool,
     /// The base of an A/B run; empty for a plain one.
     pub(crate) against: String,
+    /// The commit that an A/B run sets against its base.
     pub(crate) head: String,
+    /// How many runs each side gets. It is still text, since a wrong one must be shown as typed.
     pub(crate) repeat: String,
 }
 
@@ -51,16 +56,10 @@ impl Request {
     /// # Errors
     /// There is no such flag, or a switch gets something other than `true`, `false` or nothing.
     pub fn add(&mut self, key: &str, value: &str) -> Result<&mut Self> {
-        let switch = || match value.trim().to_ascii_lowercase().as_str() {
-            "" | "true" | "1" | "yes" | "on" => Ok(true),
-            "false" | "0" | "no" | "off" => Ok(false),
-            _ => Err(Error::new(
-                format!("'{key}' is a switch, but got '{value}'"),
-                "Write true or false.",
-            )),
-        };
         // `skip-unsupported`, `skip_unsupported` and `skipUnsupported` are one name.
-        match key.replace(['-', '_'], "").to_ascii_lowercase().as_str() {
+        let bare_key = key.replace(['-', '_'], "").to_ascii_lowercase();
+
+        match bare_key.as_str() {
             "suite" => self.suite.push(value.into()),
             "models" => self.models.push(value.into()),
             "os" | "platform" => self.os.push(value.into()),
@@ -68,41 +67,38 @@ impl Request {
             "configs" | "benchmarkconfigs" => self.configs.push(value.into()),
             "delegates" => self.delegates.push(value.into()),
             "exclude" => self.exclude.push(value.into()),
-            "set" => self.set.extend(
-                value
-                    .lines()
-                    .map(str::trim)
-                    .filter(|line| !line.is_empty())
-                    .map(Into::into),
-            ),
-            "skipunsupported" => self.skip_unsupported = switch()?,
-            "includedisabled" => self.include_disabled = switch()?,
-            "strict" => self.strict = switch()?,
+            "set" => self.add_settings(value),
+            "skipunsupported" => self.skip_unsupported = switch(key, value)?,
+            "includedisabled" => self.include_disabled = switch(key, value)?,
+            "strict" => self.strict = switch(key, value)?,
             "against" => self.against = value.trim().into(),
             "head" => self.head = value.trim().into(),
             "repeat" => self.repeat = value.trim().into(),
-            "options" => return self.add_options(value),
+            "options" => self.add_options(value)?,
             _ => {
-                return Err(Error::new(
-                    format!("A request has no '{key}'"),
-                    text::suggest(key, Self::KEYS),
-                ));
+                let cause = format!("A request has no '{key}'");
+                return Err(Error::new(cause, text::suggest(key, Self::KEYS)));
             }
         }
         Ok(self)
     }
 
+    /// Only line breaks part settings, since a value may hold commas and spaces.
+    fn add_settings(&mut self, lines: &str) {
+        let settings = lines.lines().map(str::trim).filter(|line| !line.is_empty());
+        self.set.extend(settings.map(String::from));
+    }
+
     /// Switches and `KEY=VALUE` words in one string, so that one workflow input can carry them all.
-    fn add_options(&mut self, words: &str) -> Result<&mut Self> {
-        for word in words
-            .split_whitespace()
-            .map(|word| word.trim_matches([',', ';', '-']))
-        {
+    fn add_options(&mut self, words: &str) -> Result<()> {
+        for word in words.split_whitespace() {
+            let word = word.trim_matches([',', ';', '-']);
+
             match word.to_ascii_lowercase().replace('_', "-").as_str() {
                 "" => {}
-                switch @ ("skip-unsupported" | "include-disabled" | "strict") => {
-                    self.add(switch, "")?;
-                }
+                "skip-unsupported" => self.skip_unsupported = true,
+                "include-disabled" => self.include_disabled = true,
+                "strict" => self.strict = true,
                 _ if word.contains('=') => self.set.push(word.into()),
                 _ => {
                     let next = "Use skip-unsupported, include-disabled, strict or KEY=VALUE.";
@@ -110,69 +106,38 @@ impl Request {
                 }
             }
         }
-        Ok(self)
+        Ok(())
     }
 
-    /// The inverse of `add("options", ..)`.
-    pub(crate) fn options(&self) -> String {
-        self.switches()
-            .into_iter()
-            .chain(self.set.iter().map(String::as_str))
-            .collect::<Vec<_>>()
-            .join(" ")
+    /// How bad it is to name a model, or an exclusion, that matches nothing.
+    pub(super) fn severity_of_a_miss(&self) -> Severity {
+        if self.strict {
+            Severity::Error
+        } else {
+            Severity::Warning
+        }
     }
+}
 
-    fn switches(&self) -> Vec<&'static str> {
-        let all = [
-            ("skip-unsupported", self.skip_unsupported),
-            ("include-disabled", self.include_disabled),
-            ("strict", self.strict),
-        ];
-        all.into_iter()
-            .filter(|switch| switch.1)
-            .map(|switch| switch.0)
-            .collect()
+/// The two sides of `KEY=VALUE`. The value is left as it was typed.
+pub fn split_setting(setting: &str) -> Result<(&str, &str)> {
+    match setting.split_once('=') {
+        Some((key, value)) => Ok((key.trim(), value)),
+        None => Err(Error::new(
+            format!("'{setting}' sets nothing"),
+            "Write KEY=VALUE.",
+        )),
     }
+}
 
-    /// What is set, under the flags' names. A switch has the value `true`.
-    pub(crate) fn pairs(&self) -> Vec<(&'static str, String)> {
-        let lists = [
-            &self.suite,
-            &self.models,
-            &self.os,
-            &self.devices,
-            &self.configs,
-            &self.delegates,
-            &self.exclude,
-        ];
-        let joined = lists.map(|list| text::items(list).collect::<Vec<_>>().join(","));
-        let mut pairs: Vec<_> = Self::KEYS.into_iter().zip(joined).collect();
-        pairs.extend(self.set.iter().map(|pair| ("set", pair.clone())));
-        pairs.extend(
-            self.switches()
-                .into_iter()
-                .map(|name| (name, "true".into())),
-        );
-        pairs.extend([
-            ("against", self.against.clone()),
-            ("repeat", self.repeat.clone()),
-        ]);
-        pairs.retain(|pair| !pair.1.is_empty());
-        pairs
-    }
-
-    /// The request as flags of a shell command.
-    pub(crate) fn flags(&self) -> String {
-        let switches = self.switches();
-        let flag = |(name, value): (&str, String)| match () {
-            () if switches.contains(&name) => format!("--{name}"),
-            () if value.starts_with('-') => format!("--{name}={}", text::shell_word(&value)),
-            () => format!("--{name} {}", text::shell_word(&value)),
-        };
-        self.pairs()
-            .into_iter()
-            .map(flag)
-            .collect::<Vec<_>>()
-            .join(" ")
+/// A switch that is named without a value is on.
+fn switch(key: &str, value: &str) -> Result<bool> {
+    match value.trim().to_ascii_lowercase().as_str() {
+        "" | "true" | "1" | "yes" | "on" => Ok(true),
+        "false" | "0" | "no" | "off" => Ok(false),
+        _ => Err(Error::new(
+            format!("'{key}' is a switch, but got '{value}'"),
+            "Write true or false.",
+        )),
     }
 }

@@ -1,409 +1,209 @@
-//! Decides each combination of model, device and config, and deals those that run over their pools.
+//! Decides whether one combination of model, config and device runs, and on which variant.
 
-use super::cell::Filling;
-use super::resolve::{Asked, Model, once_each};
-use super::{Excluded, Notes, Plan, Reason, Severity};
+use super::excluded::{Obstacle, Reason};
+use super::resolve::{Asked, AskedModel, once_each};
 use crate::catalog::{Catalog, Config, Family, Variant, covers, meets};
-use crate::order::unique;
-use crate::remedy::Remedy;
-use crate::text;
-
-/// Why a combination is out.
-struct Out {
-    reason: Reason,
-    rule: String,
-    message: String,
-    link: Option<String>,
-    linkless: Option<String>,
-}
-
-fn out(reason: Reason, rule: impl Into<String>, message: impl Into<String>) -> Out {
-    Out {
-        reason,
-        rule: rule.into(),
-        message: message.into(),
-        link: None,
-        linkless: None,
-    }
-}
 
 /// The rules as they apply to one known model.
-struct ModelRules<'a> {
+pub struct ModelRules<'a> {
     catalog: &'a Catalog,
-    asked: &'a Asked<'a>,
-    model: &'a Model<'a>,
+    pub asked: &'a Asked<'a>,
+    pub model: &'a AskedModel<'a>,
     family: &'a Family,
-    /// The family's configs, in order.
-    own: Vec<&'a Config>,
+    /// In the family's order.
+    pub family_configs: Vec<&'a Config>,
 }
 
-pub fn deal(catalog: &Catalog, asked: &Asked, plan: &mut Plan, notes: &mut Notes) {
-    let mut dealt = vec![0; catalog.variants.len()];
-    for model in &asked.models {
-        let mut leave_out = |config: &str,
-                             variant: &Variant,
-                             Out {
-                                 reason,
-                                 rule,
-                                 message,
-                                 link,
-                                 linkless,
-                             }| {
-            let (model, config, device) = (model.name.clone(), config.into(), variant.label());
-            plan.excluded.push(Excluded {
-                model,
-                config,
-                device,
-                reason,
-                rule,
-                message,
-                link,
-                linkless: super::excluded::LinklessMessage(linkless),
-            });
-        };
-        let Some(family) = model.family else {
-            for variant in &asked.variants {
-                leave_out(
-                    "*",
-                    variant,
-                    out(
-                        Reason::UnknownModel,
-                        "families",
-                        "The catalog has no such model",
-                    ),
-                );
-            }
-            continue;
-        };
-        let own = match family.configs.as_slice() {
+/// Where a combination runs.
+pub struct Placement<'a> {
+    pub host: &'a Variant,
+    /// Why it isn't on the variant that was asked for, where the host is another.
+    pub moved_by: Option<Obstacle>,
+}
+
+/// Something that a config or a model needs, and a variant lacks.
+struct UnmetNeed<'a> {
+    need: &'a str,
+    /// `config` or `model`.
+    whose: &'static str,
+    rule: String,
+}
+
+/// Whether a list holds this very entry of the catalog.
+pub fn is_among<T>(entry: &T, list: &[&T]) -> bool {
+    list.iter().any(|&listed| std::ptr::eq(listed, entry))
+}
+
+impl<'a> ModelRules<'a> {
+    /// None for an unknown model.
+    pub fn of(model: &'a AskedModel, catalog: &'a Catalog, asked: &'a Asked) -> Option<Self> {
+        let family = model.family?;
+        let family_configs = match family.configs.as_slice() {
             [] => catalog.configs.iter().collect(),
             names => once_each(names.iter().flat_map(|name| catalog.configs_named(name))),
         };
-        let order = once_each(
-            asked
-                .configs
-                .iter()
-                .chain(&own)
-                .copied()
-                .chain(&catalog.configs),
-        );
-        let rules = ModelRules {
+
+        Some(Self {
             catalog,
             asked,
             model,
             family,
-            own,
-        };
-        // For each config, the variants that have its cell.
-        let mut placed = vec![Vec::new(); order.len()];
-        for (&variant, (place, &config)) in asked
-            .variants
-            .iter()
-            .flat_map(|v| std::iter::repeat(v).zip(order.iter().enumerate()))
-        {
-            let host = match rules.decide(config, variant) {
-                Ok(host) => host,
-                Err(why) => {
-                    leave_out(&config.name, variant, why);
-                    continue;
-                }
-            };
-            let moved = !std::ptr::eq(host, variant);
-            if moved {
-                let need = rules
-                    .unmet(config, variant)
-                    .map(|unmet| unmet.0)
-                    .unwrap_or_default();
-                let message = format!("Needs {need}, so it runs on {}", host.label());
-                notes.add(
-                    Severity::Note,
-                    format!("'{}' with '{}': {message}", model.name, config.name),
-                    "",
-                );
-                leave_out(
-                    &config.name,
-                    variant,
-                    out(Reason::Moved, rules.need_rule(config, need), message),
-                );
-            }
-            let at = catalog.variants.element_offset(host).unwrap_or_default();
-            if placed[place].contains(&at) {
-                continue;
-            }
-            placed[place].push(at);
-            let pool = host.pools.get(dealt[at] % host.pools.len().max(1));
-            dealt[at] += 1;
-            let filling = Filling::new(catalog, &model.name, config, host, pool, &asked.params);
-            let host_is_asked = asked
-                .variants
-                .iter()
-                .any(|other| std::ptr::eq(*other, host));
-            plan.cells
-                .push(filling.cell((!host_is_asked).then(|| variant.label())));
-            if placed[place].len() == 1 {
-                plan.exports.push(filling.export());
-            }
-        }
-        if !asked.request.skip_unsupported {
-            asked
-                .demanded
-                .iter()
-                .for_each(|config| rules.refuse_if_unsupported(config, notes));
-        }
-    }
-    warn_of_idle_exclusions(catalog, asked, notes);
-}
-
-impl<'a> ModelRules<'a> {
-    /// The variant that runs a combination, or why none does.
-    fn decide(&self, config: &Config, variant: &'a Variant) -> Result<&'a Variant, Out> {
-        self.fits(config, variant)?;
-        self.passes_filters(config)?;
-        self.not_excluded(config, variant)?;
-        let host = self.host(config, variant)?;
-        self.not_excluded(config, host).map(|()| host)
-    }
-
-    fn fits(&self, config: &Config, variant: &Variant) -> Result<(), Out> {
-        if !self.own.iter().any(|own| std::ptr::eq(*own, config)) {
-            let family = self.family.label();
-            let message = format!("The model's family ({family}) doesn't have this config");
-            return Err(out(
-                Reason::NotForModel,
-                format!("families: {family}"),
-                message,
-            ));
-        }
-        if !config.platforms.is_empty()
-            && !config
-                .platforms
-                .iter()
-                .any(|p| p.eq_ignore_ascii_case(&variant.platform))
-        {
-            let message = format!("The config runs only on {}", config.platforms.join(" and "));
-            return Err(out(
-                Reason::OtherPlatform,
-                format!("configs.{}.platforms", config.entry),
-                message,
-            ));
-        }
-        if !self.is_asked_on(variant) {
-            return Err(out(
-                Reason::NotInSuite,
-                "--suite",
-                format!("The suite leaves it out on {}", variant.platform),
-            ));
-        }
-        Ok(())
-    }
-
-    fn is_asked_on(&self, variant: &Variant) -> bool {
-        self.model
-            .only_on
-            .as_ref()
-            .is_none_or(|platforms| platforms.contains(&variant.platform.as_str()))
-    }
-
-    fn passes_filters(&self, config: &Config) -> Result<(), Out> {
-        let Asked {
-            configs, delegates, ..
-        } = self.asked;
-        if !configs.is_empty() && !configs.iter().any(|asked| std::ptr::eq(*asked, config)) {
-            return Err(out(
-                Reason::Filtered,
-                "--configs",
-                "The request asks for other configs",
-            ));
-        }
-        if !delegates.is_empty() && !delegates.contains(&config.delegate()) {
-            return Err(out(
-                Reason::Filtered,
-                "--delegates",
-                "The request asks for other delegates",
-            ));
-        }
-        Ok(())
-    }
-
-    fn not_excluded(&self, config: &Config, variant: &Variant) -> Result<(), Out> {
-        let hits = |[m, c, d]: &&[&str; 3]| {
-            covers(m, &self.model.name) && config.is_covered_by(c) && variant.is_covered_by(d)
-        };
-        match self.asked.excludes.iter().find(hits) {
-            Some(globs) => Err(out(
-                Reason::Excluded,
-                format!("--exclude {}", globs.join(":")),
-                "The request excludes it",
-            )),
-            None => Ok(()),
-        }
-    }
-
-    /// The variant itself, or another of its device that has what it lacks.
-    fn host(&self, config: &Config, variant: &'a Variant) -> Result<&'a Variant, Out> {
-        if config.ready == Some(false) && !self.asked.request.include_disabled {
-            return Err(out(
-                Reason::NotReady,
-                format!("configs.{}.ready", config.entry),
-                "The config is not ready yet",
-            ));
-        }
-        self.enabled(config, variant)?;
-        let Some((need, owner)) = self.unmet(config, variant) else {
-            return Ok(variant);
-        };
-        let mut siblings = self
-            .catalog
-            .variants
-            .iter()
-            .filter(|other| other.device == variant.device);
-        let host = siblings
-            .find(|other| self.unmet(config, other).is_none())
-            .ok_or_else(|| {
-                let message = format!(
-                    "The {owner} needs {need}, which {} doesn't have",
-                    variant.label()
-                );
-                out(Reason::UnmetNeed, self.need_rule(config, need), message)
-            })?;
-        self.enabled(config, host).map(|()| host)
-    }
-
-    fn enabled(&self, config: &Config, variant: &Variant) -> Result<(), Out> {
-        let rule = self
-            .catalog
-            .disabled
-            .iter()
-            .filter(|_| !self.asked.request.include_disabled)
-            .find(|rule| {
-                covers(&rule.model, &self.model.name)
-                    && config.is_covered_by(&rule.config)
-                    && variant.is_covered_by(&rule.device)
-            });
-        let Some(rule) = rule else { return Ok(()) };
-        let given = |parts: &[&String]| {
-            parts
-                .iter()
-                .filter(|p| !p.is_empty())
-                .map(|p| p.as_str())
-                .collect::<Vec<_>>()
-                .join(" ")
-        };
-        Err(Out {
-            reason: Reason::Disabled,
-            rule: format!(
-                "disabled: {}",
-                given(&[&rule.model, &rule.config, &rule.device])
-            ),
-            message: format!("It is disabled: {}", given(&[&rule.reason, &rule.issue])),
-            link: text::web_link(&rule.issue).map(Into::into),
-            linkless: Some({
-                let cause = match text::web_link(&rule.issue) {
-                    Some(link) => rule.reason.replace(link, ""),
-                    None => given(&[&rule.reason, &rule.issue]),
-                };
-                format!("It is disabled: {cause}")
-                    .trim_end_matches([':', ' '])
-                    .into()
-            }),
+            family_configs,
         })
     }
 
-    /// The first need that a variant doesn't meet, and whose it is.
-    fn unmet<'c>(
-        &'c self,
-        config: &'c Config,
-        variant: &Variant,
-    ) -> Option<(&'c str, &'static str)> {
-        let of_config = config.needs.iter().map(|need| (need.as_str(), "config"));
-        let of_model = self
-            .family
-            .needs
-            .iter()
-            .map(|need| (need.as_str(), "model"));
-        of_config
-            .chain(of_model)
-            .find(|(need, _)| !meets(variant, need))
+    /// All of the catalog's configs in the order of their cells: those asked for come first, and
+    /// then the family's.
+    pub fn configs_in_order(&self) -> Vec<&'a Config> {
+        let preferred = self.asked.configs.filter.iter().chain(&self.family_configs);
+        once_each(preferred.copied().chain(&self.catalog.configs))
     }
 
-    fn need_rule(&self, config: &Config, need: &str) -> String {
-        if config.needs.iter().any(|own| own == need) {
-            format!("configs.{}.needs", config.entry)
-        } else {
-            format!("families: {}", self.family.label())
+    /// Where a combination runs. The first check that fails gives the reason why it doesn't.
+    pub fn decide(&self, config: &Config, variant: &'a Variant) -> Result<Placement<'a>, Obstacle> {
+        self.check_fit(config, variant)?;
+        self.check_filters(config)?;
+        self.check_exclusions(config, variant)?;
+
+        let placement = self.place(config, variant)?;
+        self.check_exclusions(config, placement.host)?;
+        Ok(placement)
+    }
+
+    /// Whether a combination could run, whatever the request's filters and exclusions say.
+    pub fn check_support(&self, config: &Config, variant: &'a Variant) -> Result<(), Obstacle> {
+        self.check_fit(config, variant)?;
+        self.place(config, variant)?;
+        Ok(())
+    }
+
+    fn check_fit(&self, config: &Config, variant: &Variant) -> Result<(), Obstacle> {
+        if !is_among(config, &self.family_configs) {
+            let family = self.family.label();
+            let message = format!("The model's family ({family}) doesn't have this config");
+            return Err(Obstacle::new(
+                Reason::NotForModel,
+                self.family_rule(),
+                message,
+            ));
         }
+
+        let is_the_variants = |platform: &String| platform.eq_ignore_ascii_case(&variant.platform);
+        if !config.platforms.is_empty() && !config.platforms.iter().any(is_the_variants) {
+            let rule = format!("configs.{}.platforms", config.entry);
+            let message = format!("The config runs only on {}", config.platforms.join(" and "));
+            return Err(Obstacle::new(Reason::OtherPlatform, rule, message));
+        }
+
+        if !self.model.is_asked_on(variant) {
+            let message = format!("The suite leaves it out on {}", variant.platform);
+            return Err(Obstacle::new(Reason::NotInSuite, "--suite", message));
+        }
+        Ok(())
     }
 
-    fn refuse_if_unsupported(&self, config: &Config, notes: &mut Notes) {
-        let support = |config: &Config, variant| {
-            self.fits(config, variant)
-                .and_then(|()| self.host(config, variant))
-        };
-        let wanted = |variant: &&Variant| {
-            self.is_asked_on(variant) && self.not_excluded(config, variant).is_ok()
-        };
-        let variants: Vec<&Variant> = self.asked.variants.iter().copied().filter(wanted).collect();
-        let outs: Option<Vec<Out>> = variants
-            .iter()
-            .map(|variant| support(config, variant).err())
-            .collect();
-        let Some(outs) = outs.filter(|outs| !outs.is_empty()) else {
-            return;
-        };
-        let places = variants.iter().map(|v| {
-            if v.platform.is_empty() {
-                v.label()
-            } else {
-                v.platform.clone()
+    fn check_filters(&self, config: &Config) -> Result<(), Obstacle> {
+        let configs = &self.asked.configs.filter;
+        if !configs.is_empty() && !is_among(config, configs) {
+            let message = "The request asks for other configs";
+            return Err(Obstacle::new(Reason::Filtered, "--configs", message));
+        }
+
+        let delegates = &self.asked.delegates;
+        if !delegates.is_empty() && !delegates.contains(&config.delegate()) {
+            let message = "The request asks for other delegates";
+            return Err(Obstacle::new(Reason::Filtered, "--delegates", message));
+        }
+        Ok(())
+    }
+
+    pub fn check_exclusions(&self, config: &Config, variant: &Variant) -> Result<(), Obstacle> {
+        for exclusion in &self.asked.exclusions {
+            if exclusion.covers(&self.model.name, config, variant) {
+                let rule = format!("--exclude {exclusion}");
+                return Err(Obstacle::new(
+                    Reason::Excluded,
+                    rule,
+                    "The request excludes it",
+                ));
             }
-        });
-        let message = format!(
-            "Unsupported config '{}' for model '{}' on '{}'. {}",
-            config.name,
-            self.model.name,
-            unique(places).join("', '"),
-            unique(outs.iter().map(|why| why.message.as_str())).join(". "),
-        );
-        let choices = self
-            .own
-            .iter()
-            .filter(|own| variants.iter().any(|variant| support(own, variant).is_ok()));
-        let choices = choices.map(|own| own.name.clone()).collect();
-        let is_switched_off = outs
-            .iter()
-            .any(|why| matches!(why.reason, Reason::Disabled | Reason::NotReady));
-        notes.add(
-            Severity::Error,
-            message,
-            Remedy::SkipUnsupported {
-                choices,
-                is_switched_off,
-            },
-        );
+        }
+        Ok(())
     }
-}
 
-/// An exclusion with a slip in it would let through the very jobs it was meant to stop.
-fn warn_of_idle_exclusions(catalog: &Catalog, asked: &Asked, notes: &mut Notes) {
-    let level = if asked.request.strict {
-        Severity::Error
-    } else {
-        Severity::Warning
-    };
-    for globs @ [model, config, device] in &asked.excludes {
-        let next = if !asked.models.iter().any(|own| covers(model, &own.name)) {
-            text::suggest(model, asked.models.iter().map(|own| &own.name))
-        } else if !catalog.configs.iter().any(|own| own.is_covered_by(config)) {
-            catalog.unknown_config(config).next.to_string()
-        } else if !catalog.variants.iter().any(|own| own.is_covered_by(device)) {
-            text::suggest(device, catalog.variants.iter().map(Variant::label))
-        } else {
-            continue;
+    /// On the variant itself, or on the first other one of its device that has what it lacks.
+    fn place(&self, config: &Config, variant: &'a Variant) -> Result<Placement<'a>, Obstacle> {
+        self.check_enabled(config, variant)?;
+        let Some(UnmetNeed { need, whose, rule }) = self.unmet_need(config, variant) else {
+            return Ok(Placement {
+                host: variant,
+                moved_by: None,
+            });
         };
-        notes.add(
-            level,
-            format!("The exclusion '{}' matches nothing", globs.join(":")),
-            next,
-        );
+
+        let can_take_over = |other: &&Variant| {
+            other.device == variant.device && self.unmet_need(config, other).is_none()
+        };
+        let Some(host) = self.catalog.variants.iter().find(can_take_over) else {
+            let device = variant.label();
+            let message = format!("The {whose} needs {need}, which {device} doesn't have");
+            return Err(Obstacle::new(Reason::UnmetNeed, rule, message));
+        };
+        self.check_enabled(config, host)?;
+
+        let message = format!("Needs {need}, so it runs on {}", host.label());
+        Ok(Placement {
+            host,
+            moved_by: Some(Obstacle::new(Reason::Moved, rule, message)),
+        })
+    }
+
+    fn check_enabled(&self, config: &Config, variant: &Variant) -> Result<(), Obstacle> {
+        if self.asked.request.include_disabled {
+            return Ok(());
+        }
+
+        if config.ready == Some(false) {
+            let rule = format!("configs.{}.ready", config.entry);
+            return Err(Obstacle::new(
+                Reason::NotReady,
+                rule,
+                "The config is not ready yet",
+            ));
+        }
+
+        for entry in &self.catalog.disabled {
+            let applies = covers(&entry.model, &self.model.name)
+                && config.is_covered_by(&entry.config)
+                && variant.is_covered_by(&entry.device);
+            if applies {
+                let globs = [entry.model.as_str(), &entry.config, &entry.device];
+                return Err(Obstacle::disabled(&globs, &entry.reason, &entry.issue));
+            }
+        }
+        Ok(())
+    }
+
+    /// The first need that a variant doesn't meet. The config's come before the model's.
+    fn unmet_need<'c>(&'c self, config: &'c Config, variant: &Variant) -> Option<UnmetNeed<'c>> {
+        let is_unmet = |need: &&String| !meets(variant, need);
+
+        if let Some(need) = config.needs.iter().find(is_unmet) {
+            return Some(UnmetNeed {
+                need,
+                whose: "config",
+                rule: format!("configs.{}.needs", config.entry),
+            });
+        }
+
+        Some(UnmetNeed {
+            need: self.family.needs.iter().find(is_unmet)?,
+            whose: "model",
+            rule: self.family_rule(),
+        })
+    }
+
+    fn family_rule(&self) -> String {
+        format!("families: {}", self.family.label())
     }
 }

@@ -1,0 +1,153 @@
+//! Walks every combination of a request, and deals those that run over their pools.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::cell::{Cell, Export};
+use super::excluded::{Excluded, Obstacle, Reason};
+use super::filling::Filling;
+use super::note::{Notes, Severity};
+use super::objections;
+use super::resolve::{Asked, AskedModel};
+use super::rules::{ModelRules, Placement, is_among};
+use crate::catalog::{Catalog, Config, Variant};
+
+/// What became of the combinations.
+#[derive(Default)]
+pub struct Dealt {
+    pub cells: Vec<Cell>,
+    pub exports: Vec<Export>,
+    pub excluded: Vec<Excluded>,
+}
+
+struct Dealer<'a> {
+    catalog: &'a Catalog,
+    asked: &'a Asked<'a>,
+    dealt: Dealt,
+    /// How many cells each variant has so far, by its label.
+    cell_counts: HashMap<String, usize>,
+    /// The variants that have a cell so far, by the names of model and config.
+    hosts: HashMap<(&'a str, &'a str), Vec<&'a Variant>>,
+}
+
+/// One model, config and variant, as it was asked for.
+#[derive(Clone, Copy)]
+struct Combination<'a> {
+    model: &'a str,
+    config: &'a Config,
+    variant: &'a Variant,
+}
+
+/// Cells are in the order of models, then devices, then configs.
+pub fn deal(catalog: &Catalog, asked: &Asked, notes: &mut Notes) -> Dealt {
+    let mut dealer = Dealer {
+        catalog,
+        asked,
+        dealt: Dealt::default(),
+        cell_counts: HashMap::new(),
+        hosts: HashMap::new(),
+    };
+
+    for model in &asked.models {
+        match ModelRules::of(model, catalog, asked) {
+            Some(rules) => {
+                dealer.deal_model(&rules, notes);
+                objections::refuse_unsupported_configs(&rules, notes);
+            }
+            None => dealer.leave_out_unknown(model),
+        }
+    }
+
+    objections::warn_of_idle_exclusions(catalog, asked, notes);
+    dealer.dealt
+}
+
+impl<'a> Dealer<'a> {
+    fn deal_model(&mut self, rules: &ModelRules<'a>, notes: &mut Notes) {
+        let configs = rules.configs_in_order();
+
+        for &variant in &self.asked.variants {
+            for &config in &configs {
+                let combination = Combination {
+                    model: &rules.model.name,
+                    config,
+                    variant,
+                };
+                match rules.decide(config, variant) {
+                    Ok(placement) => self.place(combination, placement, notes),
+                    Err(obstacle) => self.leave_out(combination, obstacle),
+                }
+            }
+        }
+    }
+
+    /// A combination that moves is out on the variant that was asked for, and runs on its host.
+    fn place(&mut self, combination: Combination<'a>, placement: Placement<'a>, notes: &mut Notes) {
+        if let Some(obstacle) = placement.moved_by {
+            let Combination { model, config, .. } = combination;
+            let message = format!("'{model}' with '{}': {}", config.name, obstacle.message);
+            notes.add(Severity::Note, message, "");
+            self.leave_out(combination, obstacle);
+        }
+
+        self.add_cell(combination, placement.host);
+    }
+
+    fn add_cell(&mut self, combination: Combination<'a>, host: &'a Variant) {
+        let Combination { model, config, .. } = combination;
+
+        // A cell can move to a variant that has it already.
+        let hosts = self.hosts.entry((model, &config.name)).or_default();
+        if is_among(host, hosts) {
+            return;
+        }
+        let needs_export = hosts.is_empty();
+        hosts.push(host);
+
+        let filling = Filling {
+            catalog: self.catalog,
+            model,
+            config,
+            variant: host,
+            pool: self.next_pool(host),
+            params: &self.asked.params.values,
+        };
+        let host_is_asked = is_among(host, &self.asked.variants);
+        let moved_from = (!host_is_asked).then(|| combination.variant.label());
+
+        self.dealt.cells.push(filling.cell(moved_from));
+        if needs_export {
+            self.dealt.exports.push(filling.export());
+        }
+    }
+
+    /// A variant's pools take turns over the whole request, so that its jobs queue evenly.
+    fn next_pool(&mut self, host: &'a Variant) -> Option<&'a Value> {
+        let cells = self.cell_counts.entry(host.label()).or_default();
+        let turn = cells.checked_rem(host.pools.len())?;
+
+        *cells += 1;
+        host.pools.get(turn)
+    }
+
+    fn leave_out(&mut self, combination: Combination, obstacle: Obstacle) {
+        let Combination {
+            model,
+            config,
+            variant,
+        } = combination;
+        let excluded = Excluded::new(model, &config.name, variant, obstacle);
+        self.dealt.excluded.push(excluded);
+    }
+
+    /// One entry for each device stands for all of the configs.
+    fn leave_out_unknown(&mut self, model: &AskedModel) {
+        for variant in &self.asked.variants {
+            let message = "The catalog has no such model";
+            let obstacle = Obstacle::new(Reason::UnknownModel, "families", message);
+            let excluded = Excluded::new(&model.name, "*", variant, obstacle);
+            self.dealt.excluded.push(excluded);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The steps from a request to its plan.
+
+use super::deal::{Dealt, deal};
+use super::limits;
+use super::note::Notes;
+use super::planned::{Plan, VERSION};
+use super::request::Request;
+use super::resolve::Asked;
+use crate::catalog::Catalog;
+
+impl Plan {
+    /// Plans a request. A refusal is among the notes, so that a preview can still show the rest.
+    pub(crate) fn draft(catalog: &Catalog, request: &Request) -> Self {
+        let mut notes = Notes::default();
+
+        // Even looking up the names of an oversized request would take too long.
+        let request = match limits::check_request(request) {
+            Ok(()) => request,
+            Err(error) => {
+                notes.refuse_with(error);
+                &Request::default()
+            }
+        };
+        let asked = Asked::resolve(catalog, request, &mut notes);
+
+        let dealt = match limits::check_combinations(catalog, &asked) {
+            Ok(()) => deal(catalog, &asked, &mut notes),
+            Err(error) => {
+                notes.refuse_with(error);
+                Dealt::default()
+            }
+        };
+        let mut plan = Self::of(catalog, &asked, dealt);
+
+        // An empty matrix is no news once there is a refusal that explains it.
+        if !notes.has_refusal()
+            && let Err(error) = limits::check_matrix(&plan)
+        {
+            notes.refuse_with(error);
+        }
+
+        plan.notes = notes.into_vec();
+        plan
+    }
+
+    fn of(catalog: &Catalog, asked: &Asked, dealt: Dealt) -> Self {
+        let jobs_per_cell = asked.repeats.map_or(1, |repeats| 2 * repeats);
+
+        Self {
+            version: VERSION,
+            catalog: catalog.name.clone(),
+            request: asked.canonical(),
+            params: asked.params.values.clone(),
+            jobs: dealt.cells.len() * jobs_per_cell,
+            cells: dealt.cells,
+            exports: dealt.exports,
+            excluded: dealt.excluded,
+            notes: Vec::new(),
+            row_template: catalog.matrix.clone(),
+            workflows: catalog.workflows.values().cloned().collect(),
+        }
+    }
+}
