@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use super::catalog_arg::CatalogArg;
 use super::exit::Exit;
@@ -12,7 +13,8 @@ use super::{
 };
 use crate::error::Result;
 
-/// Plan a model × config × device benchmark, run it on GitHub Actions, and tell a real change from noise
+/// Plan a model × config × device benchmark, run it on GitHub Actions, and tell a real change from
+/// noise
 #[derive(Parser)]
 #[command(
     name = "benchmatrix",
@@ -34,7 +36,10 @@ struct Cli {
     catalog: CatalogArg,
 }
 
-// Only the chosen command's arguments are built, which shortens every start.
+// The doc comments here are the text of `--help`.
+//
+// With `defer`, only the chosen command's arguments are built, which shortens every start. A doc
+// comment on a struct of arguments would then replace its command's description.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
@@ -48,8 +53,8 @@ enum Command {
     Dispatch(dispatch::Args),
     /// Follow a run cell by cell; the exit code tells its outcome
     ///
-    /// With the request or its plan, every planned cell is shown, also one that has no job. Without, the cells come
-    /// from the jobs' names.
+    /// With the request or its plan, every planned cell is shown, also one that has no job.
+    /// Without, the cells come from the jobs' names.
     Watch(watch::Args),
     /// Rerun a run's failed jobs
     Retry(retry::Args),
@@ -57,15 +62,18 @@ enum Command {
     Cancel(cancel::Args),
     /// Fetch a run's result artifacts, and no others, each into a folder of its name
     Download(download::Args),
-    /// Filter a plan's matrix to the cells whose exports were built, so that a failed export takes no device time
+    /// Filter a plan's matrix to the cells whose exports were built, so that a failed export takes
+    /// no device time
     ///
-    /// In a workflow it sets the outputs `benchmark_configs` and `jobs`; elsewhere it prints the matrix.
+    /// In a workflow it sets the outputs `benchmark_configs` and `jobs`; elsewhere it prints the
+    /// matrix.
     Ready(ready::Args),
     /// Write a cell's config file and test spec, and print their paths and the model's
     Prepare(prepare::Args),
     /// Turn result files, or a Device Farm listing, into v3 records
     ///
-    /// Formats are told by content: minibench, XCTest logs, v3, llama-bench, Jetpack and Google Benchmark.
+    /// Formats are told by content: minibench, XCTest logs, v3, llama-bench, Jetpack and Google
+    /// Benchmark.
     Collect(collect::Args),
     /// Say what became of each planned cell
     Report(report::Args),
@@ -84,16 +92,20 @@ enum Command {
     Schema,
     /// Print completions for a shell
     #[command(after_help = "Example:\n  source <(benchmatrix completions bash)")]
-    Completions { shell: clap_complete::Shell },
+    Completions { shell: Shell },
 }
 
 /// Runs the command line. It is public only so that the binary can call it.
 pub fn main() -> ExitCode {
     let Cli { command, catalog } = Cli::parse();
-    let exit = pollster::block_on(run(command, &catalog)).unwrap_or_else(|error| {
-        output::error(&error);
-        Exit::Failed
-    });
+
+    let exit = match pollster::block_on(run(command, &catalog)) {
+        Ok(exit) => exit,
+        Err(error) => {
+            output::error(&error);
+            Exit::Failed
+        }
+    };
     ExitCode::from(exit as u8)
 }
 
@@ -116,10 +128,14 @@ async fn run(command: Command, catalog: &CatalogArg) -> Result<Exit> {
         Command::Pack(args) => pack::run(&args, &catalog.load()?),
         Command::Init(args) => init::run(&args),
         Command::Schema => output::json(&crate::catalog::json_schema()),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "benchmatrix", &mut script);
-            output::print(&String::from_utf8_lossy(&script))
-        }
+        Command::Completions { shell } => print_completions(shell),
     }
+}
+
+fn print_completions(shell: Shell) -> Result<Exit> {
+    // Given stdout itself, the generator would panic when the reader closes the pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "benchmatrix", &mut script);
+
+    output::print(&String::from_utf8_lossy(&script))
 }

@@ -1,5 +1,6 @@
 //! Data goes to stdout; progress, warnings and errors to stderr.
 
+use std::fs::OpenOptions;
 use std::io::{ErrorKind, Write};
 
 use serde::Serialize;
@@ -8,7 +9,7 @@ use super::environment::env;
 use super::exit::Exit;
 use crate::error::{Error, Result};
 use crate::plan::{Note, Severity};
-use crate::render::{self, Document, SUMMARY_LIMIT, Table, log_safe};
+use crate::render::{self, Document, Folds, SUMMARY_LIMIT, Table, log_safe};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -21,6 +22,28 @@ pub enum Format {
 }
 
 impl Format {
+    /// Prints a value in this format. Only the form that is needed gets built.
+    pub fn print(
+        self,
+        value: &impl Serialize,
+        document: impl FnOnce() -> Document,
+        csv: impl FnOnce() -> Table,
+        folds: Folds,
+    ) -> Result<Exit> {
+        match self {
+            Self::Table => print(&document().plain_text(folds)),
+            Self::Json => json(value),
+            Self::Csv => print(&csv().csv()),
+            Self::Markdown => print(&document().markdown(SUMMARY_LIMIT)),
+            Self::Github => {
+                let document = document();
+                summarize(&document);
+                print(&document.plain_text(Folds::Open))
+            }
+        }
+    }
+
+    /// [`Format::print`], where `all` opens the folds.
     pub fn show(
         self,
         value: &impl Serialize,
@@ -28,39 +51,33 @@ impl Format {
         csv: impl FnOnce() -> Table,
         all: bool,
     ) -> Result<Exit> {
-        match self {
-            Self::Table => print(&document().text(all)),
-            Self::Json => json(value),
-            Self::Csv => print(&csv().csv()),
-            Self::Markdown => print(&document().markdown(SUMMARY_LIMIT)),
-            Self::Github => {
-                let document = document();
-                summarize(&document);
-                print(&document.text(true))
-            }
-        }
+        let folds = if all { Folds::Open } else { Folds::Closed };
+        self.print(value, document, csv, folds)
     }
 }
 
-/// A reader that has closed the pipe, as `head` does, has all that it wants.
 pub fn print(text: &str) -> Result<Exit> {
     let mut stdout = std::io::stdout().lock();
+
     match stdout
         .write_all(text.as_bytes())
         .and_then(|()| stdout.flush())
     {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Error::new(
+        Ok(()) => Ok(Exit::Done),
+        // A reader that has closed the pipe, as `head` does, has all that it wants.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Exit::Done),
+        Err(error) => Err(Error::new(
             format!("The output can't be written ({error})"),
             "Check where it goes.",
         )),
-        _ => Ok(Exit::Done),
     }
 }
 
 pub fn json(value: &impl Serialize) -> Result<Exit> {
-    print(&(render::json(value, true) + "\n"))
+    print(&(render::pretty_json(value) + "\n"))
 }
 
+/// Writes a line to stderr.
 pub fn say(text: &str) {
     // With stderr gone there is nowhere left to complain.
     let _ = writeln!(std::io::stderr(), "{}", log_safe(text));
@@ -71,10 +88,8 @@ pub fn warn(text: &str) {
 }
 
 pub fn error(error: &Error) {
-    say(&format!(
-        "error: {}",
-        error.to_string().trim_end().replace('\n', "\n  ")
-    ));
+    let indented = error.to_string().trim_end().replace('\n', "\n  ");
+    say(&format!("error: {indented}"));
 }
 
 pub fn notes(notes: &[Note]) {
@@ -82,50 +97,42 @@ pub fn notes(notes: &[Note]) {
         match note.level {
             Severity::Note => say(&format!("note: {}", note.one_line())),
             Severity::Warning => warn(&note.one_line()),
-            Severity::Error => error(&Error::new(&note.message, note.next.clone())),
+            Severity::Error => error(&note.to_error()),
         }
     }
 }
 
-/// Appends to the file that the runner names in a variable. False where there is none, or it can't be written.
-fn append(variable: &str, text: &str) -> bool {
-    let open = |path| {
-        std::fs::OpenOptions::new()
-            .append(true)
-            .create(true)
-            .open(path)
-            .ok()
-    };
-    env(variable)
-        .and_then(open)
-        .is_some_and(|mut file| file.write_all(text.as_bytes()).is_ok())
-}
-
+/// Adds a document to the step's summary, if this is a step of a workflow.
 pub fn summarize(document: &Document) {
-    if !append(
-        "GITHUB_STEP_SUMMARY",
-        &(document.markdown(SUMMARY_LIMIT) + "\n"),
-    ) && env("GITHUB_STEP_SUMMARY").is_some()
-    {
+    let Some(path) = env("GITHUB_STEP_SUMMARY") else {
+        return;
+    };
+
+    let markdown = document.markdown(SUMMARY_LIMIT) + "\n";
+    if append(&path, &markdown).is_err() {
         warn("The step summary can't be written");
     }
 }
 
-/// Sets a step's outputs, whose values are each one line.
+/// Sets a step's outputs from their names and values. Each value must be one line.
 pub fn set_outputs(outputs: &[(&str, String)]) -> Result<Exit> {
-    if append(
-        "GITHUB_OUTPUT",
-        &outputs
-            .iter()
-            .map(|(name, value)| format!("{name}={value}\n"))
-            .collect::<String>(),
-    ) {
+    let lines: String = outputs
+        .iter()
+        .map(|(name, value)| format!("{name}={value}\n"))
+        .collect();
+    if env("GITHUB_OUTPUT").is_some_and(|path| append(&path, &lines).is_ok()) {
         return Ok(Exit::Done);
     }
-    print(
-        &outputs
-            .iter()
-            .map(|(name, value)| render::workflow::set_output(name, value))
-            .collect::<String>(),
-    )
+
+    let commands: String = outputs
+        .iter()
+        .map(|(name, value)| render::workflow::set_output(name, value))
+        .collect();
+    print(&commands)
+}
+
+/// The runner's files may hold what the step has written before, so they are only added to.
+fn append(path: &str, text: &str) -> std::io::Result<()> {
+    let mut file = OpenOptions::new().append(true).create(true).open(path)?;
+    file.write_all(text.as_bytes())
 }

@@ -9,7 +9,7 @@ use super::{files, output};
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::plan::{Note, Plan, include};
-use crate::render::{self, Document, SUMMARY_LIMIT};
+use crate::render::{self, Document, Folds, SUMMARY_LIMIT};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -49,51 +49,82 @@ enum PlanFormat {
 
 pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     let mut request = args.request.request()?;
+    // In a workflow the head is always set, but it belongs only in an A/B plan.
     if !request.against.is_empty() {
         request.head = args.head.clone().unwrap_or_default();
     }
     let plan = Plan::draft(catalog, &request);
-    let format = args.format.unwrap_or(if in_actions() {
-        PlanFormat::Github
-    } else {
-        PlanFormat::Table
-    });
-    let with_notes = |mut document: Document| {
-        document.lines.extend(plan.notes.iter().map(Note::one_line));
-        document
-    };
+
     output::notes(&plan.notes);
-    if format == PlanFormat::Github {
+    if args.format() == PlanFormat::Github {
         output::print(&render::workflow::annotations(&plan.notes))?;
     }
+
     if plan.refusal().is_some() {
-        if args.explain && !plan.excluded.is_empty() {
-            output::say(&render::exclusions(&plan).text());
-        }
-        if format == PlanFormat::Github {
-            output::summarize(&with_notes(Document {
-                title: "The request was refused".into(),
-                ..Document::default()
-            }));
-        }
+        show_refusal(args, &plan);
         return Ok(Exit::Failed);
     }
+
     if let Some(path) = &args.save {
-        files::write(path, &(render::json(&plan, true) + "\n"))?;
+        files::write(path, &(render::pretty_json(&plan) + "\n"))?;
     }
-    match format {
-        PlanFormat::Table => output::print(&render::plan(&plan, args.explain).text(true)),
-        PlanFormat::Json => output::json(&plan),
-        PlanFormat::Matrix => output::print(&(render::json(&plan.matrix(), false) + "\n")),
+    show(args, &plan)
+}
+
+impl Args {
+    fn format(&self) -> PlanFormat {
+        match self.format {
+            Some(format) => format,
+            None if in_actions() => PlanFormat::Github,
+            None => PlanFormat::Table,
+        }
+    }
+
+    fn document(&self, plan: &Plan) -> Document {
+        if self.explain {
+            render::explained_plan(plan)
+        } else {
+            render::brief_plan(plan)
+        }
+    }
+}
+
+fn show_refusal(args: &Args, plan: &Plan) {
+    if args.explain && !plan.excluded.is_empty() {
+        output::say(&render::exclusions(plan).text());
+    }
+
+    if args.format() == PlanFormat::Github {
+        let refused = Document {
+            title: "The request was refused".into(),
+            ..Document::default()
+        };
+        output::summarize(&with_notes(refused, plan));
+    }
+}
+
+fn show(args: &Args, plan: &Plan) -> Result<Exit> {
+    match args.format() {
+        PlanFormat::Table => output::print(&args.document(plan).plain_text(Folds::Open)),
+        PlanFormat::Json => output::json(plan),
+        PlanFormat::Matrix => output::print(&(render::compact_json(&plan.matrix()) + "\n")),
         PlanFormat::Markdown => {
-            output::print(&with_notes(render::plan(&plan, args.explain)).markdown(SUMMARY_LIMIT))
+            let document = with_notes(args.document(plan), plan);
+            output::print(&document.markdown(SUMMARY_LIMIT))
         }
         PlanFormat::Github => {
-            output::print(&render::plan(&plan, args.explain).text(true))?;
-            output::summarize(&with_notes(render::plan(&plan, true)));
-            let [cells, exports] = [plan.matrix(), include(plan.export_rows())]
-                .map(|matrix| render::json(&matrix, false));
+            output::print(&args.document(plan).plain_text(Folds::Open))?;
+            output::summarize(&with_notes(render::explained_plan(plan), plan));
+
+            let cells = render::compact_json(&plan.matrix());
+            let exports = render::compact_json(&include(plan.export_rows()));
             output::set_outputs(&[("benchmark_configs", cells), ("exports", exports)])
         }
     }
+}
+
+/// Markdown is read away from stderr, where the notes went, so it carries them itself.
+fn with_notes(mut document: Document, plan: &Plan) -> Document {
+    document.lines.extend(plan.notes.iter().map(Note::one_line));
+    document
 }

@@ -10,9 +10,17 @@ use crate::remedy::Remedy;
 
 #[derive(clap::Args)]
 pub struct RepoArg {
-    /// The repository [default: your catalog's, GITHUB_REPOSITORY, a bundled catalog's, then the git remote `origin`]
+    /// The repository [default: your catalog's, GITHUB_REPOSITORY, a bundled catalog's, then the
+    /// git remote `origin`]
     #[arg(long, value_name = "OWNER/NAME")]
     repo: Option<String>,
+}
+
+pub struct FetchedRun {
+    pub client: Client<Http>,
+    pub run: Run,
+    /// The one that `--catalog` names, or else the one that knows the run's workflow.
+    pub catalog: Catalog,
 }
 
 impl RepoArg {
@@ -20,71 +28,85 @@ impl RepoArg {
         self.repo.clone()
     }
 
-    /// A bundled catalog's repository is someone else's, so in a workflow the workflow's own comes first.
     pub fn repo(&self, catalog: &Catalog) -> Result<Repo> {
-        let (stated, running) = (
-            Some(catalog.repo.clone()).filter(|repo| !repo.is_empty()),
-            env("GITHUB_REPOSITORY"),
-        );
-        let is_bundled =
-            catalog::bundled_text(&catalog.name).is_some() && !catalog.notice.is_empty();
-        let usual = if is_bundled {
-            running.or(stated)
-        } else {
-            stated.or(running)
-        };
-        let found = self
+        let name = self
             .named()
-            .or(usual)
+            .or_else(|| usual_repo(catalog))
             .or_else(|| output_of("git", &["remote", "get-url", "origin"]));
-        Repo::parse(
-            &found.ok_or_else(|| Error::new("No repository is named", Remedy::NameRepository))?,
-        )
+
+        match name {
+            Some(name) => Repo::parse(&name),
+            None => Err(Error::new("No repository is named", Remedy::NameRepository)),
+        }
     }
 
-    /// A pasted link's repository outranks every other.
+    /// A client and the id for a run's id or link. A link's repository outranks every other.
     pub fn open(&self, run: &str, catalog: &Catalog) -> Result<(Client<Http>, u64)> {
         let RunRef { repo, id } = RunRef::parse(run)?;
-        Ok((connect(repo.map_or_else(|| self.repo(catalog), Ok)?)?, id))
+        let repo = match repo {
+            Some(of_link) => of_link,
+            None => self.repo(catalog)?,
+        };
+
+        Ok((connect(repo)?, id))
     }
 
-    /// The run, and the catalog that knows its workflow unless one is named.
+    pub async fn fetch_run(&self, run: &str, catalog_arg: &CatalogArg) -> Result<FetchedRun> {
+        let mut catalog = catalog_arg.load()?;
+        let (client, id) = self.open(run, &catalog)?;
+        let run = client.run(id).await?;
+
+        if catalog_arg.named().is_none()
+            && let Some(of_run) = crate::github::catalog_of_run(&client, &run, &catalog).await
+        {
+            catalog = of_run;
+        }
+        Ok(FetchedRun {
+            client,
+            run,
+            catalog,
+        })
+    }
+
+    /// [`RepoArg::fetch_run`] as a tuple.
     pub async fn read(
         &self,
         run: &str,
         catalog: &CatalogArg,
     ) -> Result<(Client<Http>, Run, Catalog)> {
-        let at_hand = catalog.load()?;
-        let (client, id) = self.open(run, &at_hand)?;
-        let run = client.run(id).await?;
-        let catalog = if catalog.named().is_some() {
-            at_hand
-        } else {
-            crate::github::catalog_of_run(&client, &run, &at_hand)
-                .await
-                .unwrap_or(at_hand)
-        };
-        Ok((client, run, catalog))
+        let fetched = self.fetch_run(run, catalog).await?;
+        Ok((fetched.client, fetched.run, fetched.catalog))
+    }
+}
+
+/// A bundled catalog's repository is someone else's, so in a workflow the workflow's comes first.
+fn usual_repo(catalog: &Catalog) -> Option<String> {
+    let of_catalog = Some(catalog.repo.clone()).filter(|repo| !repo.is_empty());
+    let of_workflow = env("GITHUB_REPOSITORY");
+
+    // The copy that `init` makes of a bundled catalog has no notice.
+    let is_bundled = catalog::bundled_text(&catalog.name).is_some() && !catalog.notice.is_empty();
+    if is_bundled {
+        of_workflow.or(of_catalog)
+    } else {
+        of_catalog.or(of_workflow)
     }
 }
 
 pub fn connect(repo: Repo) -> Result<Client<Http>> {
     let api = env("GITHUB_API_URL").unwrap_or_else(|| DEFAULT_API.into());
-    // `gh` holds a token for each host, and only this host's may be sent here.
-    let site = site_of(&api);
-    let from_gh = || {
-        output_of(
-            "gh",
-            &["auth", "token", "--hostname", site.split_once("://")?.1],
-        )
-    };
     let token = env("GITHUB_TOKEN")
         .or_else(|| env("GH_TOKEN"))
-        .or_else(from_gh);
-    Client::new(
-        Http::new(),
-        &api,
-        repo,
-        Token::new(&token.unwrap_or_default())?,
-    )
+        .or_else(|| token_from_gh(&api))
+        .unwrap_or_default();
+
+    Client::new(Http::new(), &api, repo, Token::new(&token)?)
+}
+
+/// `gh` holds a token for each host, and only this API's may be sent to it.
+fn token_from_gh(api: &str) -> Option<String> {
+    let site = site_of(api);
+    let (_scheme, host) = site.split_once("://")?;
+
+    output_of("gh", &["auth", "token", "--hostname", host])
 }

@@ -3,10 +3,11 @@
 use crate::error::Result;
 use crate::plan::Request;
 
+const HEADING: &str =
+    "Request (lists take commas, semicolons, spaces or lines, in any letter case)";
+
 #[derive(clap::Args)]
-#[command(
-    next_help_heading = "Request (lists take commas, semicolons, spaces or lines, in any letter case)"
-)]
+#[command(next_help_heading = HEADING)]
 pub struct RequestArgs {
     /// Names, globs, hub ids or Hugging Face links
     #[arg(long, value_name = "LIST")]
@@ -52,7 +53,8 @@ pub struct RequestArgs {
     /// Set one of the catalog's params
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// The three switches above and KEY=VALUE words in one string, as a workflow input carries them
+    /// The three switches above and KEY=VALUE words in one string, as a workflow input carries
+    /// them
     #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
     options: Vec<String>,
     /// Make it an A/B run against this branch, tag or commit
@@ -65,29 +67,18 @@ pub struct RequestArgs {
 
 impl RequestArgs {
     pub fn request(&self) -> Result<Request> {
-        let Self {
-            skip_unsupported,
-            include_disabled,
-            strict,
-            ..
-        } = *self;
         let mut request = Request {
-            skip_unsupported,
-            include_disabled,
-            strict,
+            skip_unsupported: self.skip_unsupported,
+            include_disabled: self.include_disabled,
+            strict: self.strict,
             ..Request::default()
         };
-        let switched: Vec<String> = [("android", self.android), ("ios", self.ios)]
-            .iter()
-            .filter(|s| s.1)
-            .map(|s| s.0.into())
-            .collect();
-        let values: [(&str, &[String]); 12] = [
-            ("models", &self.models),
+
+        let flags = [
+            ("models", self.models.as_slice()),
             ("devices", &self.devices),
             ("configs", &self.configs),
             ("os", &self.os),
-            ("os", &switched),
             ("suite", &self.suite),
             ("delegates", &self.delegates),
             ("exclude", &self.exclude),
@@ -96,11 +87,17 @@ impl RequestArgs {
             ("against", self.against.as_slice()),
             ("repeat", self.repeat.as_slice()),
         ];
-        for (key, value) in values
-            .iter()
-            .flat_map(|(key, values)| values.iter().map(move |value| (key, value)))
-        {
-            request.add(key, value)?;
+        for (key, values) in flags {
+            for value in values {
+                request.add(key, value)?;
+            }
+        }
+
+        if self.android {
+            request.add("os", "android")?;
+        }
+        if self.ios {
+            request.add("os", "ios")?;
         }
         Ok(request)
     }
