@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::text::some_of;
@@ -50,10 +51,7 @@ impl fmt::Display for Remedy {
                 f.write_str("Pass --repo OWNER/NAME, or set `repo` in the catalog.")
             }
             Self::NamePlatform(platforms) => {
-                let flags: Vec<_> = platforms
-                    .iter()
-                    .map(|name| format!("--os {name}"))
-                    .collect();
+                let mut flags = platforms.iter().map(|name| format!("--os {name}"));
                 write!(f, "Name devices, or any of: {}.", flags.join(", "))
             }
             Self::SeeReasons => f.write_str(
