@@ -2,58 +2,66 @@
 
 use leptos::prelude::*;
 
-use super::parts::{group, live, switch, text};
-use super::state::Shared;
-use super::{catalog_picker, request, results, run};
+use super::catalog::load_catalog_of_link;
+use super::components::Toggle;
+use super::request::{RequestScreen, Sender};
+use super::results::{ResultsLoader, ResultsScreen};
+use super::run::RunScreen;
+use super::state::{Shared, use_shared};
+use crate::dashboard::link::Link;
+use crate::dashboard::navigation::Screen;
 
-const VIEWS: [(&str, &str); 3] = [
-    ("request", "Request"),
-    ("run", "Run"),
-    ("results", "Results"),
-];
+#[component]
+pub fn App(state: Shared) -> impl IntoView {
+    provide_context(state);
+    load_catalog_of_link(state);
 
-pub fn app(state: Shared) -> AnyView {
-    let named = state.value("view");
-    let current = Memo::new(move |_| {
-        named.with(|name| {
-            VIEWS
-                .iter()
-                .map(|view| view.0)
-                .find(|own| own == name)
-                .unwrap_or(VIEWS[0].0)
-        })
-    });
-    catalog_picker::follow_link(state);
-    // These outlive their views: a dispatch must go on, and dropped files must stay, when another tab is opened.
-    let (sender, sources) = (request::Sender::new(state), results::Sources::new(state));
-    let body = live(move || {
-        let name = current.get();
-        untrack(|| match name {
-            "run" => run::view(state),
-            "results" => results::view(state, sources),
-            _ => request::view(state, sender),
-        })
-    });
-    if !state.host().is_page() {
-        return group("bm", vec![body]);
-    }
-    Effect::new(move || state.host().navigate(&state.link.with(|link| link.query())));
-    let tab = move |(name, label): (&'static str, &str)| {
-        switch(
-            "tab",
-            label.into(),
-            Some(current.get() == name),
-            Box::new(move || state.set("view", name)),
-        )
+    // These outlive their views. A dispatch must go on, and dropped files must stay, when another
+    // view is opened.
+    let sender = Sender::new(state);
+    let loader = ResultsLoader::new(state);
+
+    let screen = state.derive(Link::screen);
+    let content = move || match screen.get() {
+        Screen::Request => view! { <RequestScreen sender /> }.into_any(),
+        Screen::Run => view! { <RunScreen /> }.into_any(),
+        Screen::Results => view! { <ResultsScreen loader /> }.into_any(),
     };
+
+    if state.host().is_page() {
+        view! { <PageFrame screen>{content}</PageFrame> }.into_any()
+    } else {
+        view! { <div class="bm">{content}</div> }.into_any()
+    }
+}
+
+/// What the page has and a widget doesn't: a header, and its state in the address bar.
+#[component]
+fn PageFrame(screen: Memo<Screen>, children: Children) -> impl IntoView {
+    let state = use_shared();
+    Effect::new(move || state.host().navigate(&state.link.with(Link::query)));
+
+    let tabs = Screen::ALL.map(|target| {
+        view! {
+            <Toggle
+                class="tab"
+                label=target.label()
+                is_pressed=Signal::derive(move || screen.get() == target)
+                on_press=move || state.set("view", target.name())
+            />
+        }
+    });
+
     view! {
         <div class="bm page">
             <header>
                 <h1>"benchmatrix"</h1>
-                {text("muted", "Benchmarks of model × config × device, on GitHub Actions")}
-                <nav aria-label="Views">{live(move || group("tabs", VIEWS.map(tab).into()))}</nav>
+                <p class="muted">"Benchmarks of model × config × device, on GitHub Actions"</p>
+                <nav aria-label="Views">
+                    <div class="tabs">{tabs}</div>
+                </nav>
             </header>
-            <main>{body}</main>
+            <main>{children()}</main>
         </div>
     }
     .into_any()

@@ -1,174 +1,108 @@
-//! The browser as the library's transport, and what the hosting page or element does for a view.
+//! The browser as the library's transport.
 
 use gloo_net::http::{Method, RequestBuilder};
 use js_sys::{Array, Promise, Uint8Array};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AbortController, AbortSignal, RequestCache, RequestCredentials};
+use web_sys::{AbortController, AbortSignal, Event, RequestCache, RequestCredentials};
 
+use super::host::Host;
+use crate::dashboard::chosen_file::ChosenFile;
 use crate::github::{Call, Reply, SendError, Transport};
 
-#[wasm_bindgen]
-extern "C" {
-    /// See `Host` in `benchmatrix.js`.
-    #[derive(Clone)]
-    pub type Host;
-    #[wasm_bindgen(method, getter, js_name = isPage)]
-    pub fn is_page(this: &Host) -> bool;
-    #[wasm_bindgen(method)]
-    pub fn emit(this: &Host, name: &str, detail: JsValue);
-    #[wasm_bindgen(method)]
-    pub fn navigate(this: &Host, query: &str);
-    #[wasm_bindgen(method)]
-    pub fn keep(this: &Host, api_url: &str, token: &str);
-    #[wasm_bindgen(method)]
-    pub fn kept(this: &Host, api_url: &str) -> String;
-    #[wasm_bindgen(method)]
-    pub fn copy(this: &Host, text: &str) -> Promise;
-    #[wasm_bindgen(method)]
-    pub fn save(this: &Host, name: &str, text: &str);
-    #[wasm_bindgen(method)]
-    pub fn resolve(this: &Host, url: &str) -> String;
-    #[wasm_bindgen(method)]
-    fn files(this: &Host, event: &web_sys::Event, limit: f64) -> Promise;
-    #[wasm_bindgen(method)]
-    fn sleep(this: &Host, seconds: f64, signal: &AbortSignal) -> Promise;
-    #[wasm_bindgen(method)]
-    fn deadline(this: &Host, seconds: f64, signal: &AbortSignal) -> AbortSignal;
-}
+/// Someone is waiting for the outcome of a write.
+const WRITE_TIMEOUT_SECONDS: f64 = 20.0;
+/// A read can be a large download.
+const READ_TIMEOUT_SECONDS: f64 = 120.0;
+/// `fetch` doesn't tell a script why it failed.
+const NO_REPLY: &str =
+    "the network failed, timed out, or the host refuses requests from other sites";
 
-/// Seconds for a write, whose outcome someone is waiting on, and for a read, which can be a large download.
-const WRITE_TIMEOUT: f64 = 20.0;
-const READ_TIMEOUT: f64 = 120.0;
-
-/// Lives as long as the reactive scope that made it. After that none of its futures resolves, so their tasks stop.
+/// It lives as long as the reactive scope that made it. After that none of its futures resolves,
+/// so a task that awaits one stops before it can touch a signal that is gone.
 #[derive(Clone, Copy)]
 pub struct Browser {
-    inner: StoredValue<(Host, AbortController), LocalStorage>,
+    scope: StoredValue<BrowserScope, LocalStorage>,
     progress: RwSignal<String>,
+}
+
+#[derive(Clone)]
+struct BrowserScope {
+    host: Host,
+    /// Ends the scope's requests and timers.
+    abort: AbortController,
 }
 
 impl Browser {
     pub fn new(host: Host, progress: RwSignal<String>) -> Self {
-        let inner = StoredValue::new_local((host, AbortController::new().unwrap_throw()));
+        let abort = AbortController::new().unwrap_throw();
+        let scope = StoredValue::new_local(BrowserScope { host, abort });
+
         on_cleanup(move || {
-            inner
-                .try_with_value(|inner| inner.1.abort())
-                .unwrap_or_default()
+            if let Some(scope) = scope.try_get_value() {
+                scope.abort.abort();
+            }
         });
-        Self { inner, progress }
+        Self { scope, progress }
     }
 
-    async fn alive(self) -> (Host, AbortSignal) {
-        match self
-            .inner
-            .try_with_value(|(host, abort)| (host.clone(), abort.signal()))
-        {
-            Some(alive) => alive,
-            None => std::future::pending().await,
-        }
-    }
-
+    /// The promise's value, or None where it was rejected.
     pub async fn wait(self, promise: Promise) -> Option<JsValue> {
         let value = JsFuture::from(promise).await.ok();
-        self.alive().await;
+        self.still_alive().await;
         value
     }
 
-    /// The files of a drop or a file input, by path. One that is too large or unreadable has no bytes.
-    pub fn files(
-        self,
-        event: &web_sys::Event,
-        limit: u64,
-    ) -> impl Future<Output = Vec<(String, Option<Vec<u8>>)>> + use<> {
+    /// The files of a drop or of a file input. One that is over `limit` has no bytes.
+    pub fn files(self, event: &Event, limit: u64) -> impl Future<Output = Vec<ChosenFile>> + use<> {
         // A drop's files can only be taken while its event is being handled.
-        let promise = self
-            .inner
-            .with_value(|inner| inner.0.files(event, limit as f64));
+        let promise = self.scope.get_value().host.files(event, limit as f64);
+
         async move {
-            let file = |pair: JsValue| {
-                let pair = Array::from(&pair);
-                (
-                    pair.get(0).as_string().unwrap_or_default(),
-                    pair.get(1).dyn_ref().map(Uint8Array::to_vec),
-                )
-            };
-            self.wait(promise)
-                .await
-                .iter()
-                .flat_map(Array::from)
-                .map(file)
-                .collect()
+            match self.wait(promise).await {
+                Some(pairs) => Array::from(&pairs).iter().map(chosen_file).collect(),
+                None => Vec::new(),
+            }
+        }
+    }
+
+    async fn still_alive(self) -> BrowserScope {
+        match self.scope.try_get_value() {
+            Some(scope) => scope,
+            None => std::future::pending().await,
         }
     }
 }
 
-async fn exchange(call: &Call, signal: &AbortSignal) -> Result<Option<Reply>, gloo_net::Error> {
-    let method = if call.method == "GET" {
-        Method::GET
-    } else {
-        call.method.parse().unwrap_or(Method::POST)
-    };
-    // GitHub's replies may be cached for a minute, and a `Cache-Control` header would fail its preflight.
-    let start = RequestBuilder::new(&call.url)
-        .method(method)
-        .cache(RequestCache::NoCache)
-        .credentials(RequestCredentials::SameOrigin);
-    let request = call.headers.iter().fold(
-        start.abort_signal(Some(signal)),
-        |request, (name, value)| request.header(name, value),
-    );
-    let response = match &call.body {
-        Some(body) => request.body(body)?.send().await?,
-        None => request.send().await?,
-    };
-    let mut reply = Reply {
-        status: response.status(),
-        headers: response.headers().entries().collect(),
-        body: Vec::new(),
-    };
-    if reply
-        .header("content-length")
-        .and_then(|length| length.parse::<u64>().ok())
-        .is_some_and(|length| length > call.limit)
-    {
-        return Ok(None);
+/// The host gives each file as `[path, bytes or null]`.
+fn chosen_file(pair: JsValue) -> ChosenFile {
+    let pair = Array::from(&pair);
+
+    ChosenFile {
+        path: pair.get(0).as_string().unwrap_or_default(),
+        bytes: pair.get(1).dyn_ref().map(Uint8Array::to_vec),
     }
-    reply.body = response.binary().await?;
-    Ok((reply.body.len() as u64 <= call.limit).then_some(reply))
 }
 
 /// `fetch` follows redirects itself, and drops `Authorization` when one leaves the origin.
 impl Transport for Browser {
     async fn send(&self, call: &Call) -> Result<Reply, SendError> {
-        let (host, signal) = self.alive().await;
-        let outcome = exchange(
-            call,
-            &host.deadline(
-                if call.method == "GET" {
-                    READ_TIMEOUT
-                } else {
-                    WRITE_TIMEOUT
-                },
-                &signal,
-            ),
-        )
-        .await;
-        self.alive().await;
+        let seconds = match call.method {
+            "GET" => READ_TIMEOUT_SECONDS,
+            _ => WRITE_TIMEOUT_SECONDS,
+        };
+        let BrowserScope { host, abort } = self.still_alive().await;
+        let deadline = host.deadline(seconds, &abort.signal());
+
+        let outcome = fetch(call, &deadline).await;
+        self.still_alive().await;
         outcome
-            .map_err(|_| {
-                SendError::Lost(
-                    "the network failed, timed out, or the host refuses requests from other sites"
-                        .into(),
-                )
-            })?
-            .ok_or(SendError::TooLarge)
     }
 
     async fn sleep(&self, seconds: f64) {
-        let (host, signal) = self.alive().await;
-        self.wait(host.sleep(seconds, &signal)).await;
+        let BrowserScope { host, abort } = self.still_alive().await;
+        self.wait(host.sleep(seconds, &abort.signal())).await;
     }
 
     fn now(&self) -> f64 {
@@ -177,5 +111,50 @@ impl Transport for Browser {
 
     fn tell(&self, progress: &str) {
         self.progress.try_set(progress.into());
+    }
+}
+
+async fn fetch(call: &Call, deadline: &AbortSignal) -> Result<Reply, SendError> {
+    let lost = |_| SendError::Lost(NO_REPLY.into());
+    let request = build_request(call, deadline).map_err(lost)?;
+    let response = request.send().await.map_err(lost)?;
+
+    let headers = response.headers();
+    let stated_length = headers.get("content-length").unwrap_or_default();
+    if stated_length.parse().unwrap_or(0) > call.limit {
+        return Err(SendError::TooLarge);
+    }
+
+    let body = response.binary().await.map_err(lost)?;
+    if body.len() as u64 > call.limit {
+        return Err(SendError::TooLarge);
+    }
+
+    Ok(Reply {
+        status: response.status(),
+        headers: headers.entries().collect(),
+        body,
+    })
+}
+
+fn build_request(
+    call: &Call,
+    deadline: &AbortSignal,
+) -> Result<gloo_net::http::Request, gloo_net::Error> {
+    // GitHub's replies may be cached for a minute. A `Cache-Control` header would fail its CORS
+    // preflight, so the cache mode asks for a fresh reply.
+    let mut request = RequestBuilder::new(&call.url)
+        .method(call.method.parse().unwrap_or(Method::POST))
+        .cache(RequestCache::NoCache)
+        .credentials(RequestCredentials::SameOrigin)
+        .abort_signal(Some(deadline));
+
+    for (name, value) in &call.headers {
+        request = request.header(name, value);
+    }
+
+    match &call.body {
+        Some(body) => request.body(body),
+        None => request.build(),
     }
 }

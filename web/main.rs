@@ -1,8 +1,9 @@
-//! The wasm module. Its exports are in `web/mod.rs`, which is part of the library so that the library stays private.
+//! The wasm module. Its exports are in `web/exports.rs` and `web/mounted.rs`, which are part of
+//! the library so that the library's inside can stay private.
 
 use benchmatrix as _;
 
-/// Smaller and faster than the default.
+/// Faster than the default allocator, which matters while results are read.
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 

@@ -1,11 +1,16 @@
-//! The page and the widget: Leptos views over the library's values, and the functions that JavaScript calls.
+//! The page and the widget: Leptos components over the values of `dashboard/`, and the functions
+//! that JavaScript calls.
+//!
+//! A file imports only from those before it in this list: `host`, `browser`, `state`,
+//! `components`, `catalog`, `run`, `request`, `results`, `app`, `mounted`, `exports`.
 
 mod app;
 mod browser;
-mod catalog_picker;
+mod catalog;
+mod components;
 mod exports;
-mod grid;
-mod parts;
+mod host;
+mod mounted;
 mod request;
 mod results;
 mod run;

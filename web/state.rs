@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::browser::{Browser, Host};
-use crate::catalog::{BUNDLED, Catalog};
+use super::browser::Browser;
+use super::host::Host;
+use crate::catalog::Catalog;
+use crate::dashboard::catalog_source::{CatalogState, default_catalog};
+use crate::dashboard::connection::GitHubAccess;
 use crate::dashboard::link::Link;
-use crate::error::{Error, Result};
-use crate::github::{Client, DEFAULT_API, Repo, Token};
-use crate::plan::Request;
 use crate::store::Dataset;
 
 #[derive(Clone, Copy)]
@@ -17,17 +17,21 @@ pub struct Shared {
     host: StoredValue<Host, LocalStorage>,
     /// Everything that a link or an attribute can say.
     pub link: RwSignal<Link>,
-    /// These two never come from a link, a catalog or a reply.
-    pub api: RwSignal<String>,
+    /// This and the token never come from a link, a catalog or a reply.
+    pub api_url: RwSignal<String>,
     pub token: RwSignal<String>,
+    /// The last catalog that loaded. `catalog_state` says whether the link names it.
     pub catalog: RwSignal<Arc<Catalog>>,
-    /// While this is set, `catalog` is not the one that was asked for.
-    pub catalog_state: RwSignal<Option<Result<()>>>,
+    pub catalog_state: RwSignal<CatalogState>,
     pub results: RwSignal<Option<Arc<Dataset>>>,
-    /// What a request is waiting for.
+    /// What a request to GitHub is waiting for.
     pub progress: RwSignal<String>,
-    /// Numbers this instance's elements, whose ids must differ.
-    ids: StoredValue<u32>,
+    last_id: StoredValue<u32>,
+}
+
+/// The state of the page or widget that the calling component is in.
+pub fn use_shared() -> Shared {
+    expect_context()
 }
 
 impl Shared {
@@ -35,13 +39,13 @@ impl Shared {
         Self {
             host: StoredValue::new_local(host),
             link: RwSignal::new(link),
-            api: RwSignal::new(api_url),
+            api_url: RwSignal::new(api_url),
             token: RwSignal::new(token),
-            catalog: RwSignal::new(Arc::new(Catalog::bundled(BUNDLED[0].0).unwrap_or_default())),
-            catalog_state: RwSignal::new(Some(Ok(()))),
+            catalog: RwSignal::new(Arc::new(default_catalog().unwrap_or_default())),
+            catalog_state: RwSignal::new(CatalogState::Loading),
             results: RwSignal::default(),
             progress: RwSignal::default(),
-            ids: StoredValue::new(0),
+            last_id: StoredValue::new(0),
         }
     }
 
@@ -49,66 +53,46 @@ impl Shared {
         self.host.get_value()
     }
 
-    /// A transport that stops when the present scope ends.
+    /// A transport that stops when the present reactive scope ends.
     pub fn browser(self) -> Browser {
         Browser::new(self.host(), self.progress)
     }
 
+    /// An id that no other element of this page or widget has.
     pub fn new_id(self) -> String {
-        self.ids.update_value(|id| *id += 1);
-        format!("bm-{}", self.ids.get_value())
+        self.last_id.update_value(|id| *id += 1);
+        format!("bm-{}", self.last_id.get_value())
     }
 
-    /// One value of the link, which notifies only when it changes.
+    /// Something that is read from the link. It notifies only when its own value changes.
+    pub fn derive<T>(self, read: impl Fn(&Link) -> T + Send + Sync + 'static) -> Memo<T>
+    where
+        T: PartialEq + Send + Sync + 'static,
+    {
+        Memo::new(move |_| self.link.with(&read))
+    }
+
+    /// One value of the link.
     pub fn value(self, key: &'static str) -> Memo<String> {
-        Memo::new(move |_| self.link.with(|link| link.get(key).into()))
+        self.derive(move |link| link.get(key).into())
     }
 
+    /// One value of the link as it is now, without subscribing to it.
     pub fn peek(self, key: &str) -> String {
         self.link.with_untracked(|link| link.get(key).into())
     }
 
-    /// Once the request changes, the run that it started is no longer its run.
     pub fn set(self, key: &str, value: &str) {
-        self.link.update(|link| {
-            if Request::KEYS.contains(&key) && link.get(key) != value {
-                link.set("run", "");
-            }
-            link.set(key, value);
-        });
+        self.link.update(|link| link.edit(key, value));
     }
 
-    pub fn api_url(self) -> String {
-        Some(self.api.get_untracked())
-            .filter(|url| !url.trim().is_empty())
-            .unwrap_or_else(|| DEFAULT_API.into())
-    }
-
-    /// The repository that was named, or else the catalog's.
-    pub fn repo(self) -> Result<Repo> {
-        match Some(self.peek("repo"))
-            .filter(|name| !name.is_empty())
-            .unwrap_or_else(|| self.catalog.get_untracked().repo.clone())
-        {
-            none if none.is_empty() => Err(Error::new(
-                "No repository is named",
-                "Fill it in as OWNER/NAME.",
-            )),
-            name => Repo::parse(&name),
-        }
-    }
-
-    pub fn client(self, browser: Browser, repo: Option<Repo>) -> Result<Client<Browser>> {
-        Client::new(
-            browser,
-            &self.api_url(),
-            repo.map_or_else(|| self.repo(), Ok)?,
-            Token::new(&self.token.get_untracked())?,
+    /// The connection as it is now, without subscribing to it.
+    pub fn access(self) -> GitHubAccess {
+        GitHubAccess::new(
+            &self.link.read_untracked(),
+            &self.catalog.read_untracked(),
+            &self.api_url.read_untracked(),
+            &self.token.read_untracked(),
         )
     }
-}
-
-/// One place for the type of every task, which keeps the module small.
-pub fn spawn(task: impl Future<Output = ()> + 'static) {
-    wasm_bindgen_futures::spawn_local(Box::pin(task) as std::pin::Pin<Box<dyn Future<Output = ()>>>);
 }

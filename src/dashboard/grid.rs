@@ -1,19 +1,31 @@
 //! The model × config × device grid that a request, a run and results are all shown in.
 
+use std::collections::BTreeSet;
+
 use indexmap::{IndexMap, IndexSet};
 
 use crate::catalog::Catalog;
-use crate::github::Board;
-use crate::github::{Run, RunState};
-use crate::order::Order;
-use crate::plan::Plan;
-use crate::{render, text};
+use crate::text::settings;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Grid {
-    pub devices: IndexSet<String>,
-    /// By model, config and the line under them; then by the device's column.
-    pub rows: IndexMap<[String; 3], Vec<(usize, Square)>>,
+    devices: IndexSet<String>,
+    rows: IndexMap<RowHead, Vec<PlacedSquare>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct RowHead {
+    pub model: String,
+    pub config: String,
+    /// The line under them: the config's args, or a metric.
+    pub caption: String,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct PlacedSquare {
+    /// An index into the grid's devices.
+    column: usize,
+    square: Square,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -23,12 +35,25 @@ pub struct Square {
     pub detail: String,
     /// Shown on hover.
     pub hint: String,
-    pub link: Option<(&'static str, String)>,
-    /// For a series: its id, and its sparkline's points.
-    pub series: Option<(String, String)>,
+    pub link: Option<Hyperlink>,
+    pub series: Option<SeriesPreview>,
 }
 
-/// Each has a mark as well as a colour.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Hyperlink {
+    pub label: &'static str,
+    pub url: String,
+}
+
+/// What a square needs in order to draw a series, and to open it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SeriesPreview {
+    pub id: String,
+    /// The points of an SVG polyline.
+    pub sparkline: String,
+}
+
+/// Each has a mark as well as a colour, for those who can't tell the colours apart.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Tone {
     Good,
@@ -40,136 +65,156 @@ pub enum Tone {
     Out,
 }
 
-impl Tone {
-    pub fn class_and_mark(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Good => ("good", "✓"),
-            Self::Bad => ("bad", "✕"),
-            Self::Warn => ("warn", "!"),
-            Self::Busy => ("busy", "▸"),
-            Self::Plain => ("plain", "•"),
-            Self::Out => ("out", "–"),
-        }
-    }
+/// The part of a grid that is drawn: its first rows, and the devices that those use.
+#[derive(Debug, Clone, PartialEq)]
+pub struct GridWindow {
+    pub devices: Vec<String>,
+    pub rows: Vec<GridRow>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct GridRow {
+    pub head: RowHead,
+    /// For each of the window's devices, its squares.
+    pub squares: Vec<Vec<Square>>,
 }
 
 impl Grid {
-    pub fn put(&mut self, row: [&str; 3], device: &str, square: Square) {
-        let column = self.devices.insert_full(device.into()).0;
-        self.rows
-            .entry(row.map(Into::into))
-            .or_default()
-            .push((column, square));
+    /// An empty grid whose first columns are these.
+    pub fn with_devices(devices: &[String]) -> Self {
+        Self {
+            devices: devices.iter().cloned().collect(),
+            rows: IndexMap::new(),
+        }
     }
 
-    /// A row that is out everywhere for a plain reason, such as another family's config, is shown only with `all`.
-    pub fn of_plan(catalog: &Catalog, plan: &Plan, all: bool) -> Self {
-        let mut grid = Self {
-            devices: plan.request.devices.iter().cloned().collect(),
-            ..Self::default()
-        };
-        for cell in &plan.cells {
-            let pool = render::pool(&cell.pool);
-            let detail = if pool.is_empty() {
-                pool
-            } else {
-                format!("pool {pool}")
-            };
-            let square = Square {
-                tone: Tone::Good,
-                label: "runs".into(),
-                detail,
-                hint: text::plain(&cell.pool),
-                ..Square::default()
-            };
-            grid.put(
-                [&cell.model, &cell.config, &args_of(catalog, &cell.config)],
-                &cell.device_label(),
-                square,
-            );
-        }
-        let mut shown: IndexSet<_> = plan
-            .cells
-            .iter()
-            .map(|cell| (&cell.model, &cell.config))
+    /// Rows and columns are in the order of their first squares.
+    pub fn put(&mut self, row: RowHead, device: &str, square: Square) {
+        let (column, _) = self.devices.insert_full(device.into());
+        let squares = self.rows.entry(row).or_default();
+
+        squares.push(PlacedSquare { column, square });
+    }
+
+    pub fn sort_rows_by_key<K: Ord>(&mut self, key: impl Fn(&RowHead) -> K) {
+        self.rows.sort_by_cached_key(|head, _| key(head));
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn window(&self, most_rows: usize) -> GridWindow {
+        let shown = || self.rows.iter().take(most_rows);
+        let columns: BTreeSet<usize> = shown()
+            .flat_map(|(_, placed)| placed)
+            .map(|placed| placed.column)
             .collect();
-        shown.extend(
-            plan.excluded
-                .iter()
-                .filter(|out| all || out.reason.is_surprise())
-                .map(|out| (&out.model, &out.config)),
-        );
-        for out in plan
-            .excluded
-            .iter()
-            .filter(|out| shown.contains(&(&out.model, &out.config)))
-        {
-            let square = Square {
-                tone: if out.reason.is_surprise() {
-                    Tone::Warn
-                } else {
-                    Tone::Out
-                },
-                label: out.reason.label().into(),
-                detail: out
-                    .link
-                    .iter()
-                    .fold(out.message.clone(), |message, link| {
-                        message.replace(link, "")
-                    })
-                    .trim_end_matches([':', ' '])
-                    .into(),
-                hint: format!("Rule: {}", out.rule),
-                link: out.link.clone().map(|link| ("issue", link)),
-                series: None,
-            };
-            grid.put(
-                [&out.model, &out.config, &args_of(catalog, &out.config)],
-                &out.device,
-                square,
-            );
-        }
-        let models: IndexSet<_> = plan.request.models.iter().collect();
-        let mut rows: Vec<_> = grid.rows.into_iter().collect();
-        rows.order_by_key(|(row, _)| models.get_index_of(&row[0]));
-        grid.rows = rows.into_iter().collect();
-        grid
-    }
 
-    pub fn of_board(catalog: &Catalog, run: &Run, board: &Board) -> Self {
-        let mut grid = Self::default();
-        for tile in &board.tiles {
-            let tone = match tile.state() {
-                Some(RunState::Passed) => Tone::Good,
-                Some(RunState::Failed) => Tone::Bad,
-                Some(RunState::Running) => Tone::Busy,
-                Some(RunState::Cancelled | RunState::Skipped) => Tone::Warn,
-                None if run.state().is_done() => Tone::Warn,
-                None | Some(RunState::Queued) => Tone::Plain,
-            };
-            let (label, link) = (
-                tile.describe(run.state().is_done()),
-                tile.link().map(|link| ("log", link.into())),
-            );
-            let square = Square {
-                tone,
-                label,
-                link,
-                ..Square::default()
-            };
-            grid.put(
-                [&tile.model, &tile.config, &args_of(catalog, &tile.config)],
-                &tile.device,
-                square,
-            );
+        let devices = columns.iter().map(|&column| self.devices[column].clone());
+        let rows = shown().map(|(head, placed)| GridRow {
+            head: head.clone(),
+            squares: columns.iter().map(|&at| squares_in(placed, at)).collect(),
+        });
+
+        GridWindow {
+            devices: devices.collect(),
+            rows: rows.collect(),
         }
-        grid
     }
 }
 
-fn args_of(catalog: &Catalog, config: &str) -> String {
-    catalog
-        .config(config)
-        .map(|config| text::settings(&config.args))
-        .unwrap_or_default()
+fn squares_in(row: &[PlacedSquare], column: usize) -> Vec<Square> {
+    row.iter()
+        .filter(|placed| placed.column == column)
+        .map(|placed| placed.square.clone())
+        .collect()
+}
+
+/// A device as a column's heading. The space lets a narrow column break before the variant.
+pub fn device_heading(device: &str) -> String {
+    device.replace('+', " +")
+}
+
+impl RowHead {
+    pub fn new(model: &str, config: &str, caption: &str) -> Self {
+        Self {
+            model: model.into(),
+            config: config.into(),
+            caption: caption.into(),
+        }
+    }
+
+    /// A row whose caption is the config's args.
+    pub fn with_args(catalog: &Catalog, model: &str, config: &str) -> Self {
+        let args = catalog.config(config).map(|known| settings(&known.args));
+        Self::new(model, config, &args.unwrap_or_default())
+    }
+
+    /// How a screen reader names the row's square on a device.
+    pub fn name_on(&self, device: &str) -> String {
+        format!(
+            "{} {} {} on {device}",
+            self.model, self.config, self.caption
+        )
+    }
+}
+
+impl Tone {
+    /// Its class in `style.css`.
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Good => "good",
+            Self::Bad => "bad",
+            Self::Warn => "warn",
+            Self::Busy => "busy",
+            Self::Plain => "plain",
+            Self::Out => "out",
+        }
+    }
+
+    pub fn mark(self) -> &'static str {
+        match self {
+            Self::Good => "✓",
+            Self::Bad => "✕",
+            Self::Warn => "!",
+            Self::Busy => "▸",
+            Self::Plain => "•",
+            Self::Out => "–",
+        }
+    }
+}
+
+#[cfg(test)]
+impl Grid {
+    /// One line for each square, in the order that they are drawn.
+    pub fn lines(&self) -> Vec<String> {
+        let window = self.window(usize::MAX);
+        let mut lines = Vec::new();
+
+        for GridRow { head, squares } in &window.rows {
+            for (device, squares) in window.devices.iter().zip(squares) {
+                let place = format!("{} {} {device}", head.model, head.config);
+                let line = |it: &Square| format!("{place}: {} {}", it.tone.mark(), it.label);
+                lines.extend(squares.iter().map(line));
+            }
+        }
+        lines
+    }
+}
+
+#[test]
+fn a_window_has_only_the_devices_that_its_rows_use() {
+    let mut grid = Grid::with_devices(&["unused".into(), "a".into()]);
+    for (model, device) in [("m", "b"), ("m", "a"), ("m", "a"), ("n", "c")] {
+        grid.put(RowHead::new(model, "", ""), device, Square::default());
+    }
+
+    let window = grid.window(1);
+    let sizes: Vec<_> = window.rows[0].squares.iter().map(Vec::len).collect();
+    assert_eq!(window.devices, ["a", "b"]);
+    assert_eq!(sizes, [2, 1]);
+
+    assert_eq!(grid.row_count(), 2);
+    assert_eq!(grid.window(2).devices, ["a", "b", "c"]);
 }

@@ -1,7 +1,18 @@
 //! What the page shows, as plain values. The components in `web/` only draw them.
+//!
+//! Each of the page's three views has a folder. The files beside the folders serve all three.
 
-pub mod chart;
+pub mod catalog_source;
+pub mod choice;
+pub mod chosen_file;
+pub mod connection;
+#[cfg(test)]
+mod fake_host;
 pub mod grid;
 pub mod link;
+pub mod navigation;
+pub mod remark;
+pub mod remedy;
+pub mod request;
 pub mod results;
-pub mod sample;
+pub mod run;

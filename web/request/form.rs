@@ -2,181 +2,116 @@
 
 use leptos::prelude::*;
 
-use super::Typing;
-use super::picker::{Picker, picker};
+use super::picker::NamePicker;
 use crate::catalog::Catalog;
-use crate::text::{items, plain, settings};
-use crate::web::catalog_picker;
-use crate::web::parts::{checkbox, field, folded, group, input, live, nothing, switch, text};
-use crate::web::state::Shared;
+use crate::dashboard::remedy::{INCLUDE_DISABLED, MORE_OPTIONS, SKIP_UNSUPPORTED};
+use crate::dashboard::remedy::{PLATFORMS, SUITES};
+use crate::dashboard::request::form::{self, ParamField};
+use crate::dashboard::request::picker::{NameList, TypedName};
+use crate::web::catalog::CatalogPicker;
+use crate::web::components::{Checkbox, Folded, LinkField, TextField, Toggle};
+use crate::web::state::use_shared;
 
-const PICKERS: [Picker; 3] = [
-    Picker {
-        key: "models",
-        label: "Models",
-        example: "Search, or paste a hub id",
-        options: |catalog| {
-            catalog
-                .known_models()
-                .map(|name| (name.into(), String::new()))
-                .collect()
-        },
-        is_name: |catalog, name| catalog.known_model(name).is_some() || catalog.accepts_name(name),
-    },
-    Picker {
-        key: "devices",
-        label: "Devices",
-        example: "Default: each platform's own",
-        options: |catalog| {
-            catalog
-                .variants
-                .iter()
-                .map(|v| (v.label(), format!("{} {}", v.about, v.platform)))
-                .collect()
-        },
-        is_name: |catalog, name| catalog.variant(name).is_ok(),
-    },
-    Picker {
-        key: "configs",
-        label: "Configs",
-        example: "Default: all that a model has",
-        options: |catalog| {
-            catalog
-                .configs
-                .iter()
-                .map(|config| (config.name.clone(), settings(&config.args)))
-                .collect()
-        },
-        is_name: |catalog, name| catalog.config(name).is_some(),
-    },
-];
+#[component]
+pub fn RequestForm(typed_name: RwSignal<Option<TypedName>>) -> impl IntoView {
+    let has_base = !use_shared().peek("against").is_empty();
+    let pickers = NameList::ALL.map(|list| view! { <NamePicker list typed_name /> });
 
-pub fn form(state: Shared, typing: Typing) -> AnyView {
-    let flag = |key: &'static str, label: &str| {
-        let value = state.value(key);
-        let is_on = Signal::derive(move || !matches!(value.get().as_str(), "" | "false" | "0"));
-        checkbox(
-            "check",
-            label.into(),
-            is_on,
-            Box::new(move |on| state.set(key, if on { "true" } else { "" })),
-        )
-    };
-    let is_set = |keys: &[&str]| keys.iter().any(|key| !state.peek(key).is_empty());
-    let more = vec![
-        field(state, "delegates", "Only these delegates", "text", ""),
-        field(
-            state,
-            "exclude",
-            "Leave out",
-            "text",
-            "model:config:device, with *",
-        ),
-        flag("skip-unsupported", "Skip configs that a model can't run"),
-        flag("include-disabled", "Include what is disabled or not ready"),
-        live(move || {
-            group(
-                "stack",
-                state
-                    .catalog
-                    .get()
-                    .params
-                    .iter()
-                    .map(|(key, default)| param(state, key, plain(default)))
-                    .collect(),
-            )
-        }),
-    ];
-    let ab = vec![
-        field(state, "against", "Base branch or commit", "text", "main"),
-        field(state, "repeat", "Runs a side", "number", "5"),
-    ];
-    let mut parts = vec![
-        catalog_picker::picker(state),
-        toggles(state, "suite", "Suites", |catalog| {
-            catalog.suites.keys().cloned().collect()
-        }),
-        toggles(state, "os", "Platforms", |catalog| {
-            catalog
-                .platforms
-                .keys()
-                .filter(|_| catalog.platforms.len() > 1)
-                .cloned()
-                .collect()
-        }),
-    ];
-    parts.extend(PICKERS.map(|own| picker(state, typing, own)));
-    parts.push(folded(
-        "More options",
-        is_set(&[
-            "delegates",
-            "exclude",
-            "skip-unsupported",
-            "include-disabled",
-            "set",
-        ]),
-        more,
-    ));
-    parts.push(folded(
-        "Compare with a base (A/B)",
-        is_set(&["against"]),
-        ab,
-    ));
-    group("card stack", parts)
+    view! {
+        <div class="card stack">
+            <CatalogPicker />
+            <ToggleList name="suite" label=SUITES offered=form::suites />
+            <ToggleList name="os" label=PLATFORMS offered=form::platforms />
+            {pickers}
+            <MoreOptions />
+            <Folded title="Compare with a base (A/B)" starts_open=has_base>
+                <LinkField name="against" label="Base branch or commit" placeholder="main" />
+                <LinkField name="repeat" label="Runs a side" kind="number" placeholder="5" />
+            </Folded>
+        </div>
+    }
+    .into_any()
 }
 
 /// One button for each of a few names, which puts it in a list of the request or takes it out.
-fn toggles(
-    state: Shared,
-    key: &'static str,
+#[component]
+fn ToggleList(
+    /// The list's name in the link.
+    name: &'static str,
     label: &'static str,
-    names: fn(&Catalog) -> Vec<String>,
-) -> AnyView {
-    let value = state.value(key);
-    let toggle = move |name: String| {
-        let chosen = [value.get()];
-        let (own, mut others): (Vec<_>, Vec<_>) =
-            items(&chosen).partition(|item| item.eq_ignore_ascii_case(&name));
-        others.extend(own.is_empty().then_some(name.as_str()));
-        let next = others.join(",");
-        switch(
-            "chip",
-            name.clone(),
-            Some(!own.is_empty()),
-            Box::new(move || state.set(key, &next)),
-        )
+    offered: fn(&Catalog) -> Vec<String>,
+) -> impl IntoView {
+    let state = use_shared();
+    let list = state.value(name);
+    let items = move || offered(&state.catalog.read());
+
+    let toggle = move |item: String| {
+        let label = item.clone();
+        let item = StoredValue::new(item);
+        let is_pressed = Signal::derive(move || form::is_listed(&list.get(), &item.get_value()));
+        let on_press = move || {
+            let toggled = form::toggled(&list.get_untracked(), &item.get_value());
+            state.set(name, &toggled);
+        };
+
+        view! { <Toggle class="chip" label is_pressed on_press /> }
     };
-    live(move || match names(&state.catalog.get()) {
-        none if none.is_empty() => nothing(),
-        names => group(
-            "field",
-            vec![
-                text("name", label),
-                group("row", names.into_iter().map(toggle).collect()),
-            ],
-        ),
-    })
+
+    view! {
+        <Show when=move || !items().is_empty()>
+            <div class="field">
+                <p class="name">{label}</p>
+                <div class="row">
+                    <For each=items key=String::clone children=toggle />
+                </div>
+            </div>
+        </Show>
+    }
+    .into_any()
 }
 
-fn param(state: Shared, key: &str, default: String) -> AnyView {
-    let (all, prefix) = (state.value("set"), format!("{key}="));
-    let own = prefix.clone();
-    let value = Signal::derive(move || {
-        all.get()
-            .lines()
-            .find_map(|line| line.strip_prefix(&own))
-            .unwrap_or_default()
-            .to_owned()
+#[component]
+fn MoreOptions() -> impl IntoView {
+    let state = use_shared();
+    let is_in_use = state.link.with_untracked(form::uses_more_options);
+    let params = move || form::param_fields(&state.catalog.read());
+
+    view! {
+        <Folded title=MORE_OPTIONS starts_open=is_in_use>
+            <LinkField name="delegates" label="Only these delegates" />
+            <LinkField name="exclude" label="Leave out" placeholder="model:config:device, with *" />
+            <Switch name="skip-unsupported" label=SKIP_UNSUPPORTED />
+            <Switch name="include-disabled" label=INCLUDE_DISABLED />
+            <div class="stack">
+                <For each=params key=ParamField::clone let:param>
+                    <ParamInput param />
+                </For>
+            </div>
+        </Folded>
+    }
+    .into_any()
+}
+
+/// A checkbox for one of the request's switches.
+#[component]
+fn Switch(name: &'static str, label: &'static str) -> impl IntoView {
+    let state = use_shared();
+    let is_checked = state.derive(move |link| form::is_switched_on(link.get(name)));
+    let on_change = Callback::new(move |is_on| state.set(name, if is_on { "true" } else { "" }));
+
+    view! { <Checkbox label is_checked on_change /> }
+}
+
+#[component]
+fn ParamInput(param: ParamField) -> impl IntoView {
+    let state = use_shared();
+    let name = StoredValue::new(param.name.clone());
+
+    let value = state.derive(move |link| form::param_value(link.get("set"), &name.get_value()));
+    let on_input = Callback::new(move |typed: String| {
+        let settings = form::with_param(&state.peek("set"), &name.get_value(), &typed);
+        state.set("set", &settings);
     });
-    let set = move |typed: String| {
-        let mut lines: Vec<String> = all
-            .get_untracked()
-            .lines()
-            .filter(|line| !line.starts_with(&prefix))
-            .map(Into::into)
-            .collect();
-        lines.extend((!typed.is_empty()).then(|| format!("{prefix}{typed}")));
-        state.set("set", &lines.join("\n"));
-    };
-    input(key.into(), "text", default, value, Box::new(set))
+
+    view! { <TextField label=param.name placeholder=param.default value on_input /> }
 }

@@ -1,167 +1,228 @@
-//! A searchable list of names, as an ARIA combobox with a chip for each that is chosen.
+//! A searchable list of names, as an ARIA combobox with a chip for each name that is chosen.
 
 use leptos::prelude::*;
 use web_sys::{KeyboardEvent, MouseEvent};
 
-use super::Typing;
-use crate::catalog::Catalog;
-use crate::order::{Order, unique};
-use crate::text::items;
-use crate::web::parts::{Views, group, live, text};
-use crate::web::state::Shared;
+use crate::dashboard::request::picker::{NameList, NameSearch, Suggestion, TypedName};
+use crate::dashboard::request::picker::{chosen_names, ends_a_name, with_names, without_name};
+use crate::web::state::{Shared, use_shared};
 
-const MAX_OPTIONS: usize = 100;
+#[component]
+pub fn NamePicker(list: NameList, typed_name: RwSignal<Option<TypedName>>) -> impl IntoView {
+    let combobox = Combobox::new(use_shared(), list, typed_name);
 
-#[derive(Clone, Copy)]
-pub struct Picker {
-    pub key: &'static str,
-    pub label: &'static str,
-    pub example: &'static str,
-    /// Each name, with a line about it.
-    pub options: fn(&Catalog) -> Vec<(String, String)>,
-    /// Whether typed text is a whole name, and so counts before it is entered.
-    pub is_name: fn(&Catalog, &str) -> bool,
+    view! {
+        <div class="field">
+            <p class="name">{list.label()}</p>
+            <div class="combo">
+                <SearchInput combobox />
+                <Suggestions combobox />
+            </div>
+            <Chips combobox />
+        </div>
+    }
+    .into_any()
 }
 
-pub fn picker(
-    state: Shared,
-    typing: Typing,
-    Picker {
-        key,
-        label,
-        example,
-        options,
-        is_name,
-    }: Picker,
-) -> AnyView {
-    let (value, id) = (state.value(key), StoredValue::new(state.new_id()));
-    let (typed, is_open, active) = (
-        RwSignal::new(String::new()),
-        RwSignal::new(false),
-        RwSignal::new(None::<usize>),
-    );
-    let chosen = move || unique(items(&[value.get()]).map(String::from));
-    let found = Memo::new(move |_| {
-        let (search, chosen) = (typed.get().trim().to_ascii_lowercase(), chosen());
-        let fits = |(name, about): &(String, String)| {
-            !chosen.contains(name)
-                && format!("{name} {about}")
-                    .to_ascii_lowercase()
-                    .contains(&search)
-        };
-        let mut found: Vec<_> = options(&state.catalog.get())
+#[component]
+fn SearchInput(combobox: Combobox) -> impl IntoView {
+    let active_id = move || Some(combobox.option_id(combobox.active.get()?));
+
+    view! {
+        <input
+            type="text"
+            role="combobox"
+            aria-label=combobox.list.label()
+            placeholder=combobox.list.placeholder()
+            aria-autocomplete="list"
+            aria-controls=combobox.id.get_value()
+            aria-expanded=move || combobox.is_expanded().to_string()
+            aria-activedescendant=active_id
+            autocomplete="off"
+            spellcheck="false"
+            autocapitalize="none"
+            prop:value=move || combobox.typed.get()
+            on:input=move |event| combobox.on_input(event_target_value(&event))
+            on:keydown=move |event| combobox.on_key(&event)
+            on:blur=move |_| combobox.on_blur()
+            on:click=move |_| combobox.is_open.set(true)
+        />
+    }
+    .into_any()
+}
+
+#[component]
+fn Suggestions(combobox: Combobox) -> impl IntoView {
+    let options = move || {
+        let in_sight = combobox.search.read().in_sight(combobox.active.get());
+        in_sight
             .into_iter()
-            .filter(fits)
-            .collect();
-        found.order_by_key(|(name, _)| !name.to_ascii_lowercase().starts_with(&search));
-        found.truncate(MAX_OPTIONS);
-        found
-    });
-    let is_whole = move |text: &str| is_name(&state.catalog.get_untracked(), text.trim());
-    let add = move |names: &str| {
-        state.set(
-            key,
-            &unique(items(&[value.get_untracked(), names.into()])).join(","),
-        );
-        typed.set(String::new());
-        typing.set(Default::default());
-        active.set(None);
-        is_open.set(false);
+            .map(|(index, suggestion)| view! { <SuggestionOption combobox index suggestion /> })
+            .collect_view()
     };
-    let on_input = move |event| {
-        let text = event_target_value(&event);
-        if text.contains([',', ';']) {
-            return add(&text);
-        }
-        typing.set(if is_whole(&text) {
-            (key, text.clone())
-        } else {
-            Default::default()
-        });
-        typed.set(text);
-        active.set(None);
-        is_open.set(true);
-    };
-    let on_key = move |event: KeyboardEvent| {
-        let (found, text) = (found.get_untracked(), typed.get_untracked());
-        let step = |by: usize, first: usize| {
-            (!found.is_empty()).then(|| {
-                active
-                    .get_untracked()
-                    .map_or(first, |at| (at + by) % found.len())
-            })
-        };
-        let last = found.len().saturating_sub(1);
-        match event.key().as_str() {
-            "ArrowDown" => active.set(step(1, 0)),
-            "ArrowUp" => active.set(step(last, last)),
-            "Escape" => return is_open.set(false),
-            "Enter" => {
-                let searched = (!text.trim().is_empty() && !is_whole(&text)).then_some(0);
-                return add(active
-                    .get_untracked()
-                    .or(searched)
-                    .and_then(|at| found.get(at))
-                    .map_or(&text, |option| &option.0));
-            }
-            _ => return,
-        }
-        event.prevent_default();
-        is_open.set(true);
-    };
-    // Leaving the field keeps a whole name or a pasted one, and drops half a search.
-    let on_blur = move |_| match typed.try_get_untracked() {
-        Some(text) if is_whole(&text) || found.get_untracked().is_empty() => add(&text),
-        Some(_) => add(""),
-        None => {}
-    };
-    let option = move |(index, (name, about)): (usize, (String, String))| {
-        let (own, is_active) = (name.clone(), active.get() == Some(index));
-        // The field keeps the focus, so that its blur doesn't close the list under the pointer.
-        let keep_focus = |event: MouseEvent| event.prevent_default();
-        view! {
-            <li role="option" id=format!("{}-{index}", id.get_value()) aria-selected=is_active.to_string()
-                on:mousedown=keep_focus on:click=move |_| add(&own)>{name}" "<small>{about}</small></li>
-        }
-        .into_any()
-    };
-    // The list is a window onto the options that keeps the active one in sight.
-    let list = move || {
-        found
-            .get()
-            .into_iter()
-            .enumerate()
-            .skip(active.get().unwrap_or(0).saturating_sub(3))
-            .map(option)
-            .collect::<Views>()
-    };
+
+    view! {
+        <ul
+            role="listbox"
+            id=combobox.id.get_value()
+            aria-label=format!("Known {}", combobox.list.key())
+            tabindex="-1"
+            hidden=move || !combobox.is_expanded()
+        >
+            <Show when=move || combobox.is_expanded()>{options}</Show>
+        </ul>
+    }
+    .into_any()
+}
+
+#[component]
+fn SuggestionOption(combobox: Combobox, index: usize, suggestion: Suggestion) -> impl IntoView {
+    let Suggestion { name, about } = suggestion;
+    let label = name.clone();
+    let is_active = move || combobox.active.get() == Some(index);
+
+    // The field keeps the focus, so that its blur doesn't close the list under the pointer.
+    let keep_focus = |event: MouseEvent| event.prevent_default();
+
+    view! {
+        <li
+            role="option"
+            id=combobox.option_id(index)
+            aria-selected=move || is_active().to_string()
+            on:mousedown=keep_focus
+            on:click=move |_| combobox.add(&name)
+        >
+            {label}
+            " "
+            <small>{about}</small>
+        </li>
+    }
+    .into_any()
+}
+
+/// The chips are not keyed. When one is removed, the next takes over its button and so the focus.
+#[component]
+fn Chips(combobox: Combobox) -> impl IntoView {
     let chip = move |name: String| {
-        let own = name.clone();
-        let remove = move |_| {
-            let rest: Vec<_> = untrack(chosen)
-                .into_iter()
-                .filter(|other| *other != own)
-                .collect();
-            state.set(key, &rest.join(","));
+        let label = name.clone();
+        view! {
+            <button
+                type="button"
+                class="chip chosen"
+                aria-label=format!("Remove {label}")
+                on:click=move |_| combobox.remove(&name)
+            >
+                {label.clone()}
+            </button>
+        }
+    };
+    let chips = move || combobox.chosen.get().into_iter().map(chip).collect_view();
+
+    view! { <div class="row">{chips}</div> }.into_any()
+}
+
+/// The signals of one picker, and what each event does to them.
+#[derive(Clone, Copy)]
+struct Combobox {
+    state: Shared,
+    list: NameList,
+    /// The id of its listbox.
+    id: StoredValue<String>,
+    chosen: Memo<Vec<String>>,
+    typed: RwSignal<String>,
+    typed_name: RwSignal<Option<TypedName>>,
+    search: Memo<NameSearch>,
+    /// The suggestion that the arrow keys have reached.
+    active: RwSignal<Option<usize>>,
+    is_open: RwSignal<bool>,
+}
+
+impl Combobox {
+    fn new(state: Shared, list: NameList, typed_name: RwSignal<Option<TypedName>>) -> Self {
+        let chosen = state.derive(move |link| chosen_names(link.get(list.key())));
+        let typed = RwSignal::new(String::new());
+        let search = move |_: Option<&_>| {
+            let catalog = state.catalog.get();
+            list.search(&catalog, &chosen.get(), &typed.get())
         };
-        view! { <button type="button" class="chip chosen" aria-label=format!("Remove {name}") on:click=remove>{name.clone()}</button> }.into_any()
-    };
-    let is_shown = move || is_open.get() && !found.with(Vec::is_empty);
-    let combobox = view! {
-        <div class="combo">
-            <input type="text" role="combobox" aria-label=label placeholder=example aria-autocomplete="list" aria-controls=id.get_value()
-                autocomplete="off" spellcheck="false" autocapitalize="none" aria-expanded=move || is_shown().to_string()
-                aria-activedescendant=move || active.get().map(|index| format!("{}-{index}", id.get_value()))
-                prop:value=move || typed.get() on:input=on_input on:keydown=on_key on:blur=on_blur on:click=move |_| is_open.set(true) />
-            <ul role="listbox" id=id.get_value() aria-label=format!("Known {key}") tabindex="-1" hidden=move || !is_shown()>{live(move || if is_shown() { list().into_any() } else { ().into_any() })}</ul>
-        </div>
-    };
-    group(
-        "field",
-        vec![
-            text("name", label),
-            combobox.into_any(),
-            live(move || group("row", chosen().into_iter().map(chip).collect())),
-        ],
-    )
+
+        Self {
+            state,
+            list,
+            id: StoredValue::new(state.new_id()),
+            chosen,
+            typed,
+            typed_name,
+            search: Memo::new(search),
+            active: RwSignal::new(None),
+            is_open: RwSignal::new(false),
+        }
+    }
+
+    fn option_id(self, index: usize) -> String {
+        format!("{}-{index}", self.id.get_value())
+    }
+
+    fn is_expanded(self) -> bool {
+        self.is_open.get() && !self.search.read().suggestions.is_empty()
+    }
+
+    /// Adds the names in a text, and clears the search.
+    fn add(self, names: &str) {
+        let key = self.list.key();
+        let list = with_names(&self.state.peek(key), names);
+        self.state.set(key, &list);
+
+        self.typed.set(String::new());
+        self.typed_name.set(None);
+        self.active.set(None);
+        self.is_open.set(false);
+    }
+
+    fn remove(self, name: &str) {
+        let key = self.list.key();
+        let list = without_name(&self.state.peek(key), name);
+        self.state.set(key, &list);
+    }
+
+    fn on_input(self, text: String) {
+        if ends_a_name(&text) {
+            self.add(&text);
+            return;
+        }
+
+        let catalog = self.state.catalog.get_untracked();
+        self.typed_name.set(self.list.whole_name(&catalog, &text));
+        self.typed.set(text);
+        self.active.set(None);
+        self.is_open.set(true);
+    }
+
+    fn on_key(self, event: &KeyboardEvent) {
+        let search = self.search.get_untracked();
+        let active = self.active.get_untracked();
+
+        match event.key().as_str() {
+            "ArrowDown" => self.move_to(search.below(active), event),
+            "ArrowUp" => self.move_to(search.above(active), event),
+            "Enter" => self.add(&search.on_enter(active)),
+            "Escape" => self.is_open.set(false),
+            _ => {}
+        }
+    }
+
+    fn move_to(self, suggestion: Option<usize>, event: &KeyboardEvent) {
+        // The arrow would otherwise move the text's cursor too.
+        event.prevent_default();
+
+        self.active.set(suggestion);
+        self.is_open.set(true);
+    }
+
+    fn on_blur(self) {
+        // Removing a focused field blurs it, by which time its signals may be gone.
+        if let Some(search) = self.search.try_get_untracked() {
+            self.add(&search.on_leave());
+        }
+    }
 }

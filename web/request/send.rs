@@ -1,326 +1,172 @@
-//! Starting a run: where, with which token, what will be sent, and what came of it.
+//! The card that starts a run: where, with which token, what will be sent, and what came of it.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use serde_json::json;
 
-use super::Settled;
-use crate::catalog::FILE_NAME;
-use crate::error::{Error, Result};
-use crate::github::Client;
-use crate::github::{self, Launch, Started};
-use crate::plan::{Plan, Request};
-use crate::text::{self, count};
-use crate::web::browser::Browser;
-use crate::web::catalog_picker::OF_REPO;
-use crate::web::exports::to_js;
-use crate::web::parts::{
-    Views, announced, button, field, folded, group, heading, link, live, loading, nothing, problem,
-    text,
-};
-use crate::web::run::connection;
-use crate::web::state::{Shared, spawn};
+use super::sender::Sender;
+use crate::dashboard::remark::Remark;
+use crate::dashboard::request::preview::{DispatchPreview, dispatch_text};
+use crate::dashboard::request::sending::{SendProgress, SendStep};
+use crate::github::{Dispatch, Started};
+use crate::plan::Plan;
+use crate::web::components::{ConnectionFields, ErrorAlert, ExternalLink, Folded};
+use crate::web::components::{LinkField, Loading, RemarkList};
+use crate::web::state::use_shared;
 
-#[derive(Clone, Default)]
-enum Step {
-    #[default]
-    Idle,
-    Busy,
-    /// Starting would cancel these runs.
-    Asking(Vec<String>),
-    Ended(Vec<Started>, Option<Error>),
-}
+#[component]
+pub fn SendCard(sender: Sender, plan: ReadSignal<Option<Arc<Plan>>>) -> impl IntoView {
+    let state = use_shared();
+    let notice = move || state.catalog.read().notice.clone();
+    let workflow = state.value("workflow");
 
-#[derive(Clone, Copy)]
-pub struct Sender {
-    state: Shared,
-    browser: Browser,
-    step: RwSignal<Step>,
-    warnings: RwSignal<Vec<String>>,
-}
+    // The plan follows the catalog a frame late, and so a new catalog must not trigger this.
+    let preview = Memo::new(move |_| {
+        let catalog = state.catalog.get_untracked();
+        DispatchPreview::new(&catalog, plan.get().as_deref(), &workflow.get())
+    });
 
-impl Sender {
-    pub fn new(state: Shared) -> Self {
-        let sender = Self {
-            state,
-            browser: state.browser(),
-            step: RwSignal::default(),
-            warnings: RwSignal::default(),
-        };
-        // An answer is about one request to one place. Another of either starts afresh.
-        let subject = Memo::new(move |_| {
-            state.link.with(|link| {
-                (
-                    link.request().ok(),
-                    ["repo", "branch", "workflow"].map(|key| link.get(key).to_owned()),
-                )
-            })
-        });
-        Effect::new(move || {
-            subject.track();
-            if !matches!(sender.step.get_untracked(), Step::Busy) {
-                sender.step.set(Step::Idle);
-                sender.warnings.set(Vec::new());
-            }
-        });
-        sender
+    view! {
+        <div class="card stack">
+            <h2>"Start it on GitHub"</h2>
+            <Show when=move || !notice().is_empty()>
+                <p class="note">{notice}</p>
+            </Show>
+            <ConnectionFields>
+                <LinkField name="branch" label="Branch" placeholder="name, or #12 for a PR" />
+                <LinkField name="workflow" label="Workflow" placeholder="the catalog's" />
+            </ConnectionFields>
+            <Preview preview />
+            <div role="status">
+                <SendStatus sender preview />
+            </div>
+        </div>
     }
+    .into_any()
+}
 
-    /// `accepted` are the dangers that the user has agreed to. A second click finds the step busy, and does nothing.
-    fn start(self, accepted: Vec<String>) {
-        if matches!(self.step.get_untracked(), Step::Busy)
-            || matches!(self.step.get_untracked(), Step::Ended(started, _) if !started.is_empty())
-        {
-            return;
+#[component]
+fn Preview(preview: Memo<DispatchPreview>) -> impl IntoView {
+    let branch = use_shared().value("branch");
+
+    move || match preview.get() {
+        DispatchPreview::NoJobs => view! {
+            <p class="muted">"Once the request has jobs, what will be sent shows here."</p>
         }
-        self.step.set(Step::Busy);
-        self.state.progress.set(String::new());
-        spawn(async move {
-            let mut warnings = Vec::new();
-            let step = self.send(&accepted, &mut warnings).await;
-            self.warnings.set(warnings);
-            self.step
-                .set(step.unwrap_or_else(|error| Step::Ended(Vec::new(), Some(error))));
-        });
+        .into_any(),
+        DispatchPreview::Impossible(error) => view! { <ErrorAlert error /> }.into_any(),
+        DispatchPreview::Ready(dispatches) => {
+            view! { <DispatchBodies dispatches branch=branch.get() /> }.into_any()
+        }
     }
+}
 
-    async fn send(self, accepted: &[String], warnings: &mut Vec<String>) -> Result<Step> {
-        let state = self.state;
-        let request = state.link.get_untracked().request()?;
-        let client = state.client(self.browser, None)?;
-        let launches = self.prepare(&client, request.clone(), warnings).await?;
-        let dangers: Vec<_> = launches
+#[component]
+fn DispatchBodies(dispatches: Vec<Dispatch>, branch: String) -> impl IntoView {
+    let bodies = dispatches
+        .iter()
+        .map(|dispatch| view! { <p class="code">{dispatch_text(dispatch, &branch)}</p> })
+        .collect_view();
+    let caveats = dispatches
+        .iter()
+        .filter_map(Dispatch::caveat)
+        .map(|caveat| view! { <p class="muted">{format!("{caveat}.")}</p> })
+        .collect_view();
+
+    view! {
+        <Folded title="What will be sent" starts_open=true>
+            {bodies}
+            {caveats}
+        </Folded>
+    }
+}
+
+#[component]
+fn SendStatus(sender: Sender, preview: Memo<DispatchPreview>) -> impl IntoView {
+    let start_label = Memo::new(move |_| preview.read().start_label());
+
+    move || {
+        let SendProgress { step, warnings } = sender.progress.get();
+        let started = step
+            .started()
             .iter()
-            .flat_map(|launch| launch.dangers(&client))
-            .collect();
-        if dangers.len() > accepted.len() {
-            return Ok(Step::Asking(dangers));
-        }
-        let (mut started, mut failure) = (Vec::new(), None);
-        for launch in &launches {
-            match github::launch(&client, launch, &started).await {
-                Ok(own) => {
-                    let (repo, inputs) = (client.repo.to_string(), &launch.dispatch.inputs);
-                    let detail = json!({ "repo": repo, "workflow": own.workflow, "ref": launch.branch, "inputs": inputs, "run": own.run, "url": own.link });
-                    state.host().emit("bench-dispatch", to_js(&detail));
-                    started.push(own);
-                }
-                Err(error) => {
-                    failure = Some(error);
-                    break;
-                }
-            }
-        }
-        if state.link.get_untracked().request() == Ok(request) {
-            state.set(
-                "run",
-                &text::some_of(
-                    started
-                        .iter()
-                        .filter_map(|own| own.run)
-                        .map(|id| id.to_string()),
-                    usize::MAX,
-                )
-                .replace(' ', ""),
-            );
-            state.set("unplanned", "");
-        }
-        Ok(Step::Ended(started, failure))
-    }
+            .map(|started| view! { <StartedNote started=started.clone() /> })
+            .collect_view();
 
-    async fn prepare(
-        self,
-        client: &Client<Browser>,
-        mut request: Request,
-        warnings: &mut Vec<String>,
-    ) -> Result<Vec<Launch>> {
-        let (state, mut catalog) = (self.state, self.state.catalog.get_untracked());
-        let (branch, workflow, previewed) = (
-            state.peek("branch"),
-            state.peek("workflow"),
-            crate::plan(&catalog, &request)?,
-        );
-        if branch.trim().is_empty() || state.token.get_untracked().trim().is_empty() {
-            return Err(Error::new(
-                "A branch and a token are needed",
-                "Fill both in. Without a token, use “Copy as command”.",
-            ));
+        view! {
+            <div class="stack start">
+                <RemarkList remarks=as_warnings(warnings) />
+                {started}
+                {step.error().map(|error| view! { <ErrorAlert error /> })}
+                <NextMove sender step start_label />
+            </div>
         }
-        let pull_request = branch
-            .trim()
-            .strip_prefix('#')
-            .and_then(|number| number.parse().ok());
-        let target = github::target(client, &branch, pull_request, warnings).await?;
-        let source = state.peek("catalog");
-        if (source.is_empty() || source.starts_with(OF_REPO))
-            && let Some(theirs) =
-                github::repository_catalog(client, &target.branch, warnings).await?
-        {
-            if Plan::draft(&theirs, &request).cells != previewed.cells {
-                state.set(
-                    "catalog",
-                    &format!("{OF_REPO}{}@{}", client.repo, target.branch),
-                );
-                let cause = format!(
-                    "Nothing was started: the branch has a {FILE_NAME} of its own, which gives other jobs"
-                );
-                return Err(Error::new(
-                    cause,
-                    "The matrix now shows those. Check it, and start again.",
-                ));
-            }
-            catalog = Arc::new(theirs);
-        }
-        if !request.against.is_empty() {
-            request.against = github::pin_base(client, &request.against, warnings).await?;
-        }
-        let nonce = format!(
-            "{:08x}",
-            (js_sys::Math::random() * f64::from(u32::MAX)) as u32
-        );
-        github::prepare(
-            client,
-            (&catalog, &crate::plan(&catalog, &request)?),
-            &target,
-            Some(&workflow),
-            &nonce,
-            warnings,
-        )
-        .await
+        .into_any()
     }
 }
 
-pub fn panel(state: Shared, sender: Sender, plan: Settled) -> AnyView {
-    let (workflow, branch) = (state.value("workflow"), state.value("branch"));
-    let dispatches = Memo::new(move |_| {
-        let plan = plan.get().filter(|plan| plan.refusal().is_none())?;
-        Some(github::dispatches(
-            &state.catalog.get_untracked(),
-            &plan,
-            Some(&workflow.get()),
-        ))
-    });
-    let preview = move || match dispatches.get() {
-        None => text(
-            "muted",
-            "Once the request has jobs, what will be sent shows here.",
-        ),
-        Some(Err(error)) => problem(&error),
-        Some(Ok(all)) => {
-            let body = |own: &github::Dispatch| {
-                text(
-                    "code",
-                    format!(
-                        "{}\n{:#}",
-                        own.workflow.file,
-                        json!({ "ref": branch.get(), "inputs": own.inputs })
-                    ),
-                )
-            };
-            let caveats = all
-                .iter()
-                .filter_map(github::Dispatch::caveat)
-                .map(|caveat| text("muted", caveat + "."));
-            folded(
-                "What will be sent",
-                true,
-                all.iter().map(body).chain(caveats).collect(),
-            )
+/// What the user can do at this step.
+#[component]
+fn NextMove(sender: Sender, step: SendStep, start_label: Memo<Option<String>>) -> impl IntoView {
+    match step {
+        SendStep::Busy => view! { <Loading what="Starting" /> }.into_any(),
+        SendStep::Asking(dangers) => view! { <DangerQuestion sender dangers /> }.into_any(),
+        _ if step.can_start() => view! {
+            <Show when=move || start_label.read().is_some()>
+                <button type="button" class="primary" on:click=move |_| sender.start(0)>
+                    {move || start_label.get()}
+                </button>
+            </Show>
         }
-    };
-    let runs = Memo::new(move |_| dispatches.get().and_then(Result::ok).map(|all| all.len()));
-    let start = move || match runs.get() {
-        Some(1) => button("primary", "Start run", move || sender.start(Vec::new())),
-        Some(several) => button(
-            "primary",
-            format!("Start {}", count(several, "run")),
-            move || sender.start(Vec::new()),
-        ),
-        None => nothing(),
-    };
-    let outcome = move || {
-        let mut parts: Views = sender
-            .warnings
-            .get()
-            .into_iter()
-            .map(|warning| text("note warn", warning))
-            .collect();
-        match sender.step.get() {
-            Step::Idle => parts.push(live(start)),
-            Step::Busy => parts.push(loading(state, "Starting")),
-            Step::Asking(dangers) => {
-                parts.extend(dangers.iter().map(|danger| text("note warn", danger)));
-                let wait = button("primary", "Don't start", move || {
-                    sender.step.set(Step::Idle)
-                });
-                parts.push(group(
-                    "row",
-                    vec![
-                        wait,
-                        button("danger", "Start anyway", move || {
-                            sender.start(dangers.clone())
-                        }),
-                    ],
-                ));
-            }
-            Step::Ended(started, failure) => {
-                parts.extend(
-                    started
-                        .iter()
-                        .map(started_note)
-                        .chain(failure.as_ref().map(problem)),
-                );
-                parts.push(if started.is_empty() {
-                    live(start)
-                } else {
-                    button("", "Prepare another run", move || again(sender))
-                });
-            }
+        .into_any(),
+        _ => view! {
+            <button type="button" on:click=move |_| sender.prepare_another()>
+                "Prepare another run"
+            </button>
         }
-        group("stack start", parts)
-    };
-    let notice = move || {
-        Some(state.catalog.get().notice.clone())
-            .filter(|notice| !notice.is_empty())
-            .map_or_else(nothing, |notice| text("note", notice))
-    };
-    let target = vec![
-        field(state, "branch", "Branch", "text", "name, or #12 for a PR"),
-        field(state, "workflow", "Workflow", "text", "the catalog's"),
-    ];
-    group(
-        "card stack",
-        vec![
-            heading("Start it on GitHub".into()),
-            live(notice),
-            connection(state, target),
-            live(preview),
-            announced(live(outcome)),
-        ],
-    )
+        .into_any(),
+    }
 }
 
-fn again(sender: Sender) {
-    sender.state.set("run", "");
-    sender.step.set(Step::Idle);
+#[component]
+fn DangerQuestion(sender: Sender, dangers: Vec<String>) -> impl IntoView {
+    let accepted = dangers.len();
+
+    view! {
+        <RemarkList remarks=as_warnings(dangers) />
+        <div class="row">
+            <button type="button" class="primary" on:click=move |_| sender.back_out()>
+                "Don't start"
+            </button>
+            <button type="button" class="danger" on:click=move |_| sender.start(accepted)>
+                "Start anyway"
+            </button>
+        </div>
+    }
+    .into_any()
 }
 
-fn started_note(started: &Started) -> AnyView {
-    let label = started.run.map_or("Open the list of runs".into(), |id| {
-        format!("Open run {id} on GitHub")
-    });
-    let said = format!(
-        "Started {}. {}",
-        started.workflow,
-        started.doubt.as_deref().unwrap_or_default()
-    );
-    group(
-        if started.doubt.is_some() {
-            "note warn"
-        } else {
-            "note good"
-        },
-        vec![text("", said), link(label, started.link.clone())],
-    )
+#[component]
+fn StartedNote(started: Started) -> impl IntoView {
+    let class = match started.doubt {
+        Some(_) => "note warn",
+        None => "note good",
+    };
+    let label = match started.run {
+        Some(id) => format!("Open run {id} on GitHub"),
+        None => "Open the list of runs".into(),
+    };
+    let doubt = started.doubt.unwrap_or_default();
+
+    view! {
+        <div class=class>
+            <p>{format!("Started {}. {doubt}", started.workflow)}</p>
+            <ExternalLink label url=started.link />
+        </div>
+    }
+    .into_any()
+}
+
+fn as_warnings(sentences: Vec<String>) -> Vec<Remark> {
+    sentences.into_iter().map(Remark::Warning).collect()
 }

@@ -1,136 +1,138 @@
 //! Two commits or branches: each change with its interval.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 
-use crate::dashboard::chart::Axis;
-use crate::dashboard::link::Link;
-use crate::dashboard::results::{chosen_commits, compare_commits, revisions, series_id};
-use crate::render::{self, interval, percent};
+use crate::dashboard::results::axis::Axis;
+use crate::dashboard::results::commits::Revisions;
+use crate::dashboard::results::filter::SeriesFilter;
+use crate::dashboard::results::interval::{IntervalBar, shared_axis};
+use crate::dashboard::results::status::series_id;
+use crate::render::{comparison_csv, headline, interval, percent};
 use crate::store::Dataset;
-use crate::verdict::Judged;
-use crate::web::parts::{
-    announced, button, cell, csv_button, empty, group, head_cell, heading, nothing, scrolling,
-    select, text,
-};
-use crate::web::state::Shared;
+use crate::verdict::{Comparison, Judged};
+use crate::web::components::{CsvButton, Dropdown, EmptyState, RowLimit, ScrollingTable, ShowMore};
+use crate::web::state::use_shared;
 
-pub fn view(state: Shared, all: &Dataset, filter: &Link, rows: RwSignal<usize>) -> AnyView {
-    let commits = chosen_commits(all, filter).unwrap_or_default();
-    let choice = |key, label, commit: &str| {
-        select(
-            state,
-            key,
-            label,
-            Some(filter.get(key))
-                .filter(|name| !name.is_empty())
-                .unwrap_or(commit),
-            revisions(all),
-        )
-    };
-    let choices = group(
-        "fields",
-        vec![
-            choice("base", "Base", &commits[0]),
-            choice("tip", "Head", &commits[1]),
-        ],
-    );
-    let Some(comparison) = compare_commits(all, &state.catalog.get(), filter) else {
-        return group(
-            "stack",
-            vec![
-                choices,
-                empty(
-                    "Nothing to compare",
-                    "It takes results of two commits.",
-                    Vec::new(),
-                ),
-            ],
-        );
-    };
-    let (limit, total) = (rows.get(), comparison.series.len());
-    let ends = comparison.series.iter().flat_map(|series| {
-        series
-            .interval
-            .into_iter()
-            .flatten()
-            .chain([series.tolerance])
+const HEAD: [&str; 5] = [
+    "verdict",
+    "series",
+    "change",
+    "95% interval, over the tolerance band",
+    "baseline",
+];
+
+#[component]
+pub fn CommitComparison(
+    all: Arc<Dataset>,
+    filter: Memo<SeriesFilter>,
+    limit: RowLimit,
+) -> impl IntoView {
+    let state = use_shared();
+    let all = StoredValue::new(all);
+    let revisions = state.derive(Revisions::of);
+
+    let base_menu = Signal::derive(move || revisions.get().base_menu(&all.get_value()));
+    let head_menu = Signal::derive(move || revisions.get().head_menu(&all.get_value()));
+    let comparison = Memo::new(move |_| {
+        let revisions = revisions.get();
+        let compared = revisions.compare(&all.get_value(), &state.catalog.get(), &filter.get());
+        compared.map(Arc::new)
     });
-    let reach = ends
-        .fold(0.0, |reach: f64, end| reach.max(end.abs()))
-        .min(1.0);
-    let axis = Axis::new([-reach, reach].into_iter(), 0.0, [4.0, 156.0]);
-    let row = |series: &Judged| {
-        let (key, id) = (&series.key, series_id(&series.key));
-        let name = button("open", format!("{} {}", key.model, key.config), move || {
-            state.set("series", &id)
-        });
-        let label = series.verdict.label();
-        let verdict = view! { <span class=format!("verdict {label}")>{label}</span> }.into_any();
-        let columns = [
-            vec![verdict],
-            vec![
-                name,
-                text("muted", format!("{}, {}", key.place(), key.metric)),
-            ],
-            vec![percent(series.change).into_any()],
-            vec![bar(series, axis), text("muted", interval(series.interval))],
-            vec![text("", &series.baseline), text("muted", series.advice())],
-        ];
-        columns.map(|content| cell(None, content)).into()
+
+    view! {
+        <div class="stack">
+            <div class="fields">
+                <Dropdown name="base" label="Base" menu=base_menu />
+                <Dropdown name="tip" label="Head" menu=head_menu />
+            </div>
+            <Show when=move || comparison.read().is_some() fallback=NothingToCompare>
+                <Verdicts comparison limit />
+            </Show>
+        </div>
+    }
+    .into_any()
+}
+
+#[component]
+fn NothingToCompare() -> impl IntoView {
+    view! { <EmptyState title="Nothing to compare" hint="It takes results of two commits." /> }
+}
+
+#[component]
+fn Verdicts(comparison: Memo<Option<Arc<Comparison>>>, limit: RowLimit) -> impl IntoView {
+    let title = move || comparison.get().as_deref().map(headline);
+    let total = Signal::derive(move || comparison.get().map_or(0, |it| it.series.len()));
+    let table = move || {
+        let compared = comparison.get_untracked();
+        compared.as_deref().map(comparison_csv).unwrap_or_default()
     };
-    let head = [
-        "verdict",
-        "series",
-        "change",
-        "95% interval, over the tolerance band",
-        "baseline",
-    ]
-    .map(|name| head_cell(name.into()));
-    let table = scrolling(
-        "list",
-        "Changes".into(),
-        head.into(),
-        comparison.series.iter().take(limit).map(row).collect(),
-    );
-    let more = if total > limit {
-        button("", "Show more", move || rows.set(limit * 4))
-    } else {
-        nothing()
+
+    let rows = move || {
+        let comparison = comparison.get()?;
+        let axis = shared_axis(&comparison.series);
+        let shown = comparison.series.iter().take(limit.get()).cloned();
+
+        let rows = shown.map(|series| view! { <VerdictRow series axis /> });
+        Some(rows.collect_view())
     };
-    let title = announced(heading(render::headline(&comparison)));
-    let export = csv_button(
-        state,
-        "comparison",
-        Box::new(move || render::comparison_csv(&comparison)),
-    );
-    group(
-        "stack",
-        vec![choices, group("bar", vec![title, export]), table, more],
-    )
+
+    view! {
+        <div class="bar">
+            <div role="status">
+                <h2>{title}</h2>
+            </div>
+            <CsvButton file_name="comparison.csv" table />
+        </div>
+        <ScrollingTable title="Changes" head=HEAD.map(String::from).into()>{rows}</ScrollingTable>
+        <ShowMore limit total />
+    }
+    .into_any()
+}
+
+#[component]
+fn VerdictRow(series: Judged, axis: Axis) -> impl IntoView {
+    let state = use_shared();
+    let key = &series.key;
+    let id = series_id(key);
+    let verdict = series.verdict.label();
+    let bar = IntervalBar::of(&series, axis).map(|bar| view! { <IntervalDrawing bar /> });
+
+    view! {
+        <tr>
+            <td>
+                <span class=format!("verdict {verdict}")>{verdict}</span>
+            </td>
+            <td>
+                <button type="button" class="open" on:click=move |_| state.set("series", &id)>
+                    {format!("{} {}", key.model, key.config)}
+                </button>
+                <p class="muted">{format!("{}, {}", key.place(), key.metric)}</p>
+            </td>
+            <td>{percent(series.change)}</td>
+            <td>
+                {bar}
+                <p class="muted">{interval(series.interval)}</p>
+            </td>
+            <td>
+                <p>{series.baseline.clone()}</p>
+                <p class="muted">{series.advice()}</p>
+            </td>
+        </tr>
+    }
+    .into_any()
 }
 
 /// The text beside it says the same, so a screen reader passes over it.
-fn bar(series: &Judged, axis: Axis) -> AnyView {
-    let Some(([low, high], change)) = series.interval.zip(series.change) else {
-        return nothing();
-    };
-    let band = format!(
-        "M{} 0H{}V16H{0}Z",
-        axis.at(-series.tolerance),
-        axis.at(series.tolerance)
-    );
-    let range = format!(
-        "M{} 8H{}M{} 3V13",
-        axis.at(low),
-        axis.at(high),
-        axis.at(change)
-    );
-    let paths = [
-        ("band", band),
-        ("rule", format!("M{} 0V16", axis.at(0.0))),
-        ("level", range),
-    ]
-    .map(|(class, d)| super::series::path(class, d));
-    view! { <svg class="interval" viewBox="0 0 160 16" aria-hidden="true">{Vec::from(paths)}</svg> }
-        .into_any()
+#[component]
+fn IntervalDrawing(bar: IntervalBar) -> impl IntoView {
+    view! {
+        <svg class="interval" viewBox="0 0 160 16" aria-hidden="true">
+            <path class="band" d=bar.tolerance />
+            <path class="rule" d=bar.zero />
+            <path class="level" d=bar.range />
+        </svg>
+    }
+    .into_any()
 }

@@ -1,0 +1,70 @@
+//! Errors, warnings and notes as the page words them.
+
+use super::remedy::page_words;
+use crate::error::Error;
+use crate::plan::{Note, Severity};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Remark {
+    /// Something could not be done.
+    Alert {
+        cause: String,
+        next: String,
+    },
+    Warning(String),
+    Info(String),
+    /// Small print, such as how many remarks were left out.
+    Aside(String),
+}
+
+impl From<&Error> for Remark {
+    fn from(error: &Error) -> Self {
+        Self::Alert {
+            cause: error.cause.clone(),
+            next: page_words(&error.next),
+        }
+    }
+}
+
+impl From<&Note> for Remark {
+    fn from(note: &Note) -> Self {
+        let cause = note.message.clone();
+        let next = page_words(&note.next);
+        let line = format!("{cause}. {next}").trim_end().to_owned();
+
+        match note.level {
+            Severity::Error => Self::Alert { cause, next },
+            Severity::Warning => Self::Warning(line),
+            Severity::Note => Self::Info(line),
+        }
+    }
+}
+
+#[test]
+fn notes_and_errors_carry_the_words_of_the_page() {
+    use crate::remedy::Remedy;
+
+    let note = |level, next| Note {
+        level,
+        message: "No models".into(),
+        next,
+    };
+    let words = page_words(&Remedy::NameModels);
+
+    assert_eq!(
+        Remark::from(&note(Severity::Warning, Remedy::NameModels)),
+        Remark::Warning(format!("No models. {words}"))
+    );
+    assert_eq!(
+        Remark::from(&note(Severity::Note, "".into())),
+        Remark::Info("No models.".into())
+    );
+
+    let alert = Remark::Alert {
+        cause: "No models".into(),
+        next: words,
+    };
+    let error = Error::new("No models", Remedy::NameModels);
+    assert_eq!(Remark::from(&error), alert);
+    assert_eq!(Remark::from(&note(Severity::Error, error.next)), alert);
+}

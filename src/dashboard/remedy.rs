@@ -1,0 +1,68 @@
+//! The page's words for each remedy. They name its fields where the command line names flags.
+
+use crate::remedy::Remedy;
+
+// The controls take their labels from here, so that a remedy always names one that exists.
+pub const MODELS: &str = "Models";
+pub const DEVICES: &str = "Devices";
+pub const SUITES: &str = "Suites";
+pub const PLATFORMS: &str = "Platforms";
+pub const REPOSITORY: &str = "Repository";
+pub const MORE_OPTIONS: &str = "More options";
+pub const SKIP_UNSUPPORTED: &str = "Skip configs that a model can't run";
+pub const INCLUDE_DISABLED: &str = "Include what is disabled or not ready";
+pub const SHOW_EVERY_REASON: &str = "Show every combination that is out";
+
+pub fn page_words(remedy: &Remedy) -> String {
+    match remedy {
+        Remedy::Words(words) => words.clone(),
+        Remedy::NameModels => format!("Pick some under {MODELS}, or a suite under {SUITES}."),
+        Remedy::NameRepository => {
+            format!("Fill in {REPOSITORY} as OWNER/NAME, or set `repo` in the catalog.")
+        }
+        Remedy::NamePlatform(platforms) => {
+            let platforms = platforms.join(", ");
+            format!("Pick some under {DEVICES}, or any of these under {PLATFORMS}: {platforms}.")
+        }
+        Remedy::SeeReasons => {
+            format!("Check the names and filters; “{SHOW_EVERY_REASON}” gives the reason for each.")
+        }
+        Remedy::SkipUnsupported {
+            choices,
+            is_switched_off,
+        } => {
+            let offer = Remedy::offer(choices);
+            let skip = format!("under {MORE_OPTIONS}, tick “{SKIP_UNSUPPORTED}” to run the rest");
+
+            if *is_switched_off {
+                format!("{offer} Or, {skip}, or “{INCLUDE_DISABLED}” to try it anyway.")
+            } else {
+                format!("{offer} Or, {skip}.")
+            }
+        }
+    }
+}
+
+#[test]
+fn the_page_names_a_field_where_the_command_line_names_a_flag() {
+    let unsupported = |is_switched_off| Remedy::SkipUnsupported {
+        choices: vec!["plain".into()],
+        is_switched_off,
+    };
+    let fields = [
+        (Remedy::NameModels, MODELS),
+        (Remedy::NameRepository, REPOSITORY),
+        (Remedy::NamePlatform(vec!["ios".into()]), "Platforms: ios."),
+        (Remedy::SeeReasons, SHOW_EVERY_REASON),
+        (unsupported(false), SKIP_UNSUPPORTED),
+        (unsupported(true), INCLUDE_DISABLED),
+    ];
+
+    for (remedy, field) in fields {
+        let words = page_words(&remedy);
+
+        assert!(remedy.to_string().contains("--"));
+        assert!(words.contains(field) && !words.contains("--"), "{words}");
+    }
+    assert_eq!(page_words(&"Try again.".into()), "Try again.");
+}

@@ -1,0 +1,5 @@
+//! The values of the run view.
+
+pub mod following;
+pub mod recent;
+pub mod tiles;

@@ -1,0 +1,57 @@
+//! The layout of the run view.
+
+use leptos::prelude::*;
+
+use super::panel::RunPanels;
+use super::recent::RecentRuns;
+use crate::dashboard::run::following::RunOrigin;
+use crate::web::catalog::WithCatalog;
+use crate::web::components::{ConnectionFields, EmptyState, Entry};
+use crate::web::state::use_shared;
+
+#[component]
+pub fn RunScreen() -> impl IntoView {
+    let state = use_shared();
+    let open = Callback::new(move |run: String| state.link.update(|link| link.open_run(&run)));
+
+    view! {
+        <div class="split">
+            <div class="card stack">
+                <Entry
+                    label="Run"
+                    placeholder="its id, or the link to its page"
+                    action="Follow"
+                    on_enter=open
+                />
+                <ConnectionFields />
+            </div>
+            <div class="stack">
+                <WithCatalog>
+                    <OpenRuns />
+                </WithCatalog>
+                <RecentRuns />
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+#[component]
+fn OpenRuns() -> impl IntoView {
+    let state = use_shared();
+    let runs = state.value("run");
+    let origin = state.derive(RunOrigin::of);
+
+    move || match runs.get().as_str() {
+        "" => view! {
+            <div class="card">
+                <EmptyState
+                    title="No run is open"
+                    hint="Paste a run's link, or pick a recent one."
+                />
+            </div>
+        }
+        .into_any(),
+        runs => view! { <RunPanels runs origin=origin.get() /> }.into_any(),
+    }
+}
