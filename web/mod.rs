@@ -2,12 +2,13 @@
 //! that JavaScript calls.
 //!
 //! A file imports only from those before it in this list: `host`, `browser`, `state`,
-//! `components`, `catalog`, `run`, `request`, `results`, `app`, `mounted`, `exports`.
+//! `components`, `catalog`, `run`, `request`, `results`, `app`, `crash`, `mounted`, `exports`.
 
 mod app;
 mod browser;
 mod catalog;
 mod components;
+mod crash;
 mod exports;
 mod host;
 mod mounted;

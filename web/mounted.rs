@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
 use super::app::App;
+use super::crash::CrashNotice;
 use super::host::Host;
 use super::state::Shared;
 use crate::dashboard::link::Link;
@@ -19,6 +20,7 @@ pub struct Mounted {
     /// Leptos removes the view when this is dropped.
     view: Option<Box<dyn Any>>,
     owner: Owner,
+    _crash_notice: CrashNotice,
 }
 
 #[wasm_bindgen]
@@ -31,6 +33,8 @@ impl Mounted {
         api_url: String,
         token: String,
     ) -> Self {
+        let crash_notice = CrashNotice::new(parent.clone().into());
+
         // Mounting leaves its owner as the current one, which would make a second widget a child
         // of the first.
         if let Some(earlier) = Owner::current() {
@@ -44,6 +48,7 @@ impl Mounted {
             state,
             view: Some(Box::new(view)),
             owner,
+            _crash_notice: crash_notice,
         }
     }
 
