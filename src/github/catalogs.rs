@@ -1,10 +1,8 @@
 //! Catalogs that are read from a repository.
 
 use super::api::Run;
-use super::checks::checked;
-use super::client::Client;
-use super::transport::Transport;
-use crate::catalog::{BUNDLED, Catalog, FILE_NAME};
+use super::client::{Client, Transport};
+use crate::catalog::{BUNDLED, Catalog, FILE_NAME, Workflow};
 use crate::error::{Error, Result};
 
 /// The repository's catalog at a branch, or else on the default branch. It must have one.
@@ -21,22 +19,6 @@ pub async fn fetch_catalog<T: Transport>(
     }
 }
 
-/// The catalog that a workflow at this branch or commit reads, if there is one that may be read.
-pub async fn repository_catalog<T: Transport>(
-    client: &Client<T>,
-    at: &str,
-    warnings: &mut Vec<String>,
-) -> Result<Option<Catalog>> {
-    let lookup = client.file(FILE_NAME, Some(at)).await;
-    let Some(toml) = checked(lookup, warnings)?.flatten() else {
-        return Ok(None);
-    };
-
-    let catalog = Catalog::parse(&toml)
-        .map_err(|error| error.about(format!("{FILE_NAME} of {} at {at}", client.repo)))?;
-    Ok(Some(catalog))
-}
-
 /// A better catalog for a run whose workflow the one at hand doesn't know: the repository's at
 /// the run's commit, or else a bundled one that knows the workflow.
 pub async fn catalog_of_run<T: Transport>(
@@ -44,7 +26,7 @@ pub async fn catalog_of_run<T: Transport>(
     run: &Run,
     at_hand: &Catalog,
 ) -> Option<Catalog> {
-    if knows_workflow(at_hand, run) {
+    if workflow_of(at_hand, run).is_some() {
         return None;
     }
 
@@ -57,10 +39,12 @@ pub async fn catalog_of_run<T: Transport>(
     BUNDLED
         .iter()
         .filter_map(|(_, toml)| Catalog::parse(toml).ok())
-        .find(|catalog| knows_workflow(catalog, run))
+        .find(|catalog| workflow_of(catalog, run).is_some())
 }
 
-fn knows_workflow(catalog: &Catalog, run: &Run) -> bool {
+/// The catalog's entry for the workflow of a run.
+pub fn workflow_of<'c>(catalog: &'c Catalog, run: &Run) -> Option<&'c Workflow> {
+    let file = run.workflow_file()?;
     let mut workflows = catalog.workflows.values();
-    workflows.any(|workflow| run.workflow_file() == Some(&workflow.file))
+    workflows.find(|workflow| workflow.file == file)
 }

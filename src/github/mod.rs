@@ -1,42 +1,39 @@
-//! One GitHub client for the CLI and the browser, over a small transport trait.
+//! GitHub Actions, for both the command line and the page.
+//!
+//! - `client/` sends requests over a [`Transport`], and `api/` names the endpoints.
+//! - `dispatch/` starts runs, and `follow/` shows them as they go.
+//! - `artifacts.rs` fetches a run's results, and `rerun.rs` turns results into a new request.
+//!
+//! Nothing here touches the network or the clock itself, so the tests run all of it over `fake.rs`.
 
-mod address;
 mod api;
 mod artifacts;
 mod catalogs;
-mod checks;
 mod client;
 mod dispatch;
-mod download;
-mod explain;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod fake;
 mod follow;
+mod names;
 mod recent;
 mod rerun;
-mod retry;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
-mod transport;
-mod workflow_file;
-mod yaml;
 
-pub use address::{DEFAULT_API, Repo, RunRef, origin, site_of};
-pub use api::{Artifact, Job, Run, RunState};
+pub use api::{Job, Run, RunState};
 pub use artifacts::{download_artifact, read_run, result_artifacts, visit_results};
 pub use catalogs::catalog_of_run;
-pub use client::{ApiFailure, Client};
+pub use client::{Call, Reply, SendError, Transport};
+pub use client::{Client, DEFAULT_API, Token, download, site_of};
 pub use dispatch::{CatalogPolicy, DispatchOrder, DispatchOutcome, Requester, RunFrom, dispatch};
 pub use dispatch::{Dispatch, Started, by_workflow, dispatches};
-pub use download::download;
 pub use follow::{Board, BoardSource, RunView, Tile, Watcher, cancel, retry};
-pub use rerun::rerun_command;
-pub use retry::Allowance;
-pub use transport::{Call, Reply, SendError, Token, Transport};
-pub use workflow_file::{Concurrency, WorkflowFile};
-#[allow(unused_imports, reason = "only the page uses them")]
+pub use names::{Repo, RunRef};
+#[allow(unused_imports, reason = "only the page uses most of them")]
 pub use {
-    catalogs::{fetch_catalog, repository_catalog},
-    dispatch::{Launch, launch, pin_base, prepare, target},
-    follow::{Follower, Snapshot},
+    catalogs::fetch_catalog,
+    client::origin,
+    follow::Snapshot,
     recent::recent_runs,
-    rerun::request_for,
+    rerun::{Rerun, request_for, rerun_command},
 };

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 
 use super::api::Run;
-use super::client::Client;
-use super::transport::Transport;
+use super::client::{Client, Transport};
 use crate::catalog::Catalog;
 use crate::error::Result;
 
@@ -20,14 +19,18 @@ pub async fn recent_runs<T: Transport>(
     workflow: Option<&str>,
 ) -> Result<Vec<Run>> {
     let files: Vec<&str> = match workflow {
-        None | Some("") => catalog.workflows.values().map(|w| &*w.file).collect(),
+        None | Some("") => catalog
+            .workflows
+            .values()
+            .map(|known| &*known.file)
+            .collect(),
         Some(file) => vec![file],
     };
 
     let mut runs = Vec::new();
     let mut last_failure = None;
     for file in files {
-        match client.dispatches(file, None).await {
+        match client.dispatched_runs(file, None).await {
             Ok(listed) => runs.extend(listed),
             Err(failure) => last_failure = Some(failure),
         }
@@ -35,7 +38,7 @@ pub async fn recent_runs<T: Transport>(
 
     // A repository may have only some of the catalog's workflows.
     if let Some(failure) = last_failure
-        && (runs.is_empty() || failure.status != 404)
+        && (runs.is_empty() || !failure.is_not_found())
     {
         return Err(failure.into());
     }

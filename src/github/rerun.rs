@@ -1,110 +1,154 @@
 //! From results back to a request: running cells again.
 
+use itertools::Itertools;
+
 use crate::catalog::{Catalog, Variant};
-use crate::order::unique;
-use crate::plan::{MAX_JOBS, Plan, Request};
+use crate::plan::{Cell, MAX_JOBS, Plan, Request};
 use crate::store::{Dataset, SeriesKey};
 use crate::text::shell_word;
 use crate::verdict::{Comparison, Verdict};
 
-/// A request for the cells behind these series. A name that the catalog lacks is passed on, for planning to explain.
-pub fn request_for(catalog: &Catalog, keys: &[&SeriesKey], settings: &Request) -> Request {
-    let device = |key: &SeriesKey| {
-        let only = catalog
-            .variants
-            .first()
-            .filter(|_| catalog.variants.len() == 1);
-        let found = catalog
-            .variant(&key.device.to_string())
+/// The repeats for a series that can't tell how many it needs: the default of `--repeat`.
+const USUAL_REPEATS: usize = 5;
+/// Each repeat of a cell is two jobs, the base's and the head's.
+const JOBS_A_REPEAT: usize = 2;
+
+/// A cell as a request would name it.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct WantedCell {
+    model: String,
+    config: String,
+    device: String,
+}
+
+impl WantedCell {
+    /// A name that the catalog lacks is passed on, for planning to explain.
+    fn of_series(catalog: &Catalog, key: &SeriesKey) -> Self {
+        let reported = key.device.to_string();
+        let variant = catalog
+            .variant(&reported)
             .ok()
             .or_else(|| catalog.variants_reporting(&key.device).next())
-            .or(only);
-        found.map_or_else(|| key.device.to_string().replace(' ', "_"), Variant::label)
-    };
-    let wanted = unique(
-        keys.iter()
-            .map(|key| [key.model.clone(), key.config.clone(), device(key)]),
-    );
-    let [models, configs, devices] =
-        [0, 1, 2].map(|part| unique(wanted.iter().map(|names| names[part].clone())));
-    let wide = Request {
-        models,
-        configs,
-        devices,
+            .or_else(|| catalog.variants.iter().exactly_one().ok());
+
+        Self {
+            model: key.model.clone(),
+            config: key.config.clone(),
+            device: variant.map_or_else(|| reported.replace(' ', "_"), Variant::label),
+        }
+    }
+
+    /// A cell that another variant took over counts for the one that was asked for.
+    fn of_cell(cell: &Cell) -> Self {
+        let moved_from = cell.moved_from.clone();
+        Self {
+            model: cell.model.clone(),
+            config: cell.config.clone(),
+            device: moved_from.unwrap_or_else(|| cell.device_label()),
+        }
+    }
+}
+
+/// A request for the cells behind these series, with the params and `include-disabled` of
+/// `settings`.
+pub fn request_for(catalog: &Catalog, keys: &[&SeriesKey], settings: &Request) -> Request {
+    let wanted: Vec<_> = keys
+        .iter()
+        .map(|key| WantedCell::of_series(catalog, key))
+        .unique()
+        .collect();
+
+    let names = |name: fn(&WantedCell) -> &String| wanted.iter().map(name).unique().cloned();
+    let product = Request {
+        models: names(|cell| &cell.model).collect(),
+        configs: names(|cell| &cell.config).collect(),
+        devices: names(|cell| &cell.device).collect(),
         set: settings.set.clone(),
         include_disabled: settings.include_disabled,
         ..Request::default()
     };
-    let plan = Plan::draft(
-        catalog,
-        &Request {
-            skip_unsupported: true,
-            ..wide.clone()
-        },
-    );
-    let asked_on = |cell: &crate::plan::Cell| {
-        cell.moved_from
-            .clone()
-            .unwrap_or_else(|| cell.device_label())
+
+    let lenient = Request {
+        skip_unsupported: true,
+        ..product.clone()
     };
-    let cells: Vec<_> = plan
-        .cells
-        .iter()
-        .filter(|c| wanted.contains(&[c.model.clone(), c.config.clone(), asked_on(c)]))
-        .collect();
-    if cells.len() == wanted.len() {
-        plan.request.exactly(catalog, &cells)
-    } else {
-        wide
+    let plan = Plan::draft(catalog, &lenient);
+    let is_wanted = |cell: &&Cell| wanted.contains(&WantedCell::of_cell(cell));
+    let cells: Vec<_> = plan.cells.iter().filter(is_wanted).collect();
+
+    // Where a wanted cell can't be planned, the product is the request that will say why.
+    if cells.len() != wanted.len() {
+        return product;
+    }
+    plan.request.exactly(catalog, &cells)
+}
+
+/// An A/B run that would settle what an earlier one left inconclusive.
+pub struct Rerun {
+    /// What to say before the command.
+    pub purpose: String,
+    pub command: String,
+}
+
+impl Rerun {
+    /// None where nothing is inconclusive, the results don't say which code ran, or the catalog
+    /// has no workflow for an A/B run.
+    pub fn of(
+        catalog: &Catalog,
+        comparison: &Comparison,
+        base: &Dataset,
+        head: &Dataset,
+        settings: &Request,
+    ) -> Option<Self> {
+        let mut workflows = catalog.workflows.values();
+        if !workflows.any(|workflow| workflow.input_for("{against}").is_some()) {
+            return None;
+        }
+        let base = base.runs.last().filter(|run| !run.commit.is_empty())?;
+        let head = head.runs.last().filter(|run| !run.branch.is_empty())?;
+
+        let open: Vec<_> = comparison
+            .series
+            .iter()
+            .filter(|series| series.verdict == Verdict::Inconclusive && !series.cell_id.is_empty())
+            .collect();
+        let needs = open.iter().map(|series| series.runs_needed);
+        let needed = needs.map(|runs| runs.unwrap_or(USUAL_REPEATS)).max()?;
+
+        let cells = open.iter().unique_by(|series| &series.cell_id).count();
+        let repeats = needed.min(MAX_JOBS / JOBS_A_REPEAT / cells).max(1);
+
+        let keys: Vec<_> = open.iter().map(|series| &series.key).collect();
+        let request = Request {
+            against: base.commit.clone(),
+            repeat: repeats.to_string(),
+            ..request_for(catalog, &keys, settings)
+        };
+
+        let branch = shell_word(&head.branch);
+        Some(Self {
+            purpose: purpose(needed, repeats),
+            command: format!("benchmatrix dispatch --branch {branch} {}", request.flags()),
+        })
     }
 }
 
-/// The command that reruns an A/B run's inconclusive cells with enough repeats, and what to say before it.
+fn purpose(needed: usize, repeats: usize) -> String {
+    let purpose =
+        "To settle the inconclusive cells, run just those again. That run is judged by itself.";
+    if repeats >= needed {
+        return purpose.into();
+    }
+    format!("{purpose} It would take about {needed} repeats, but one run holds only {repeats}.")
+}
+
+/// [`Rerun::of`], as its purpose and its command.
 pub fn rerun_command(
     catalog: &Catalog,
     comparison: &Comparison,
     [base, head]: [&Dataset; 2],
     settings: &Request,
 ) -> Option<(String, String)> {
-    catalog
-        .workflows
-        .values()
-        .find_map(|workflow| workflow.input_for("{against}"))?;
-    let open: Vec<_> = comparison
-        .series
-        .iter()
-        .filter(|s| s.verdict == Verdict::Inconclusive && !s.cell_id.is_empty())
-        .collect();
-    let (base, head) = (
-        base.runs.last().filter(|run| !run.commit.is_empty())?,
-        head.runs.last().filter(|run| !run.branch.is_empty())?,
-    );
-    let needed = open
-        .iter()
-        .map(|series| series.runs_needed.unwrap_or(5))
-        .max()?;
-    let mut request = request_for(
-        catalog,
-        &open.iter().map(|series| &series.key).collect::<Vec<_>>(),
-        settings,
-    );
-    let cells = unique(open.iter().map(|series| &series.cell_id)).len();
-    let repeats = needed.min(MAX_JOBS / 2 / cells).max(1);
-    (request.against, request.repeat) = (base.commit.clone(), repeats.to_string());
-    let short_of = if repeats < needed {
-        format!(" It would take about {needed} repeats, but one run holds only {repeats}.")
-    } else {
-        String::new()
-    };
-    let purpose = format!(
-        "To settle the inconclusive cells, run just those again. That run is judged by itself.{short_of}"
-    );
-    Some((
-        purpose,
-        format!(
-            "benchmatrix dispatch --branch {} {}",
-            shell_word(&head.branch),
-            request.flags()
-        ),
-    ))
+    let rerun = Rerun::of(catalog, comparison, base, head, settings)?;
+    Some((rerun.purpose, rerun.command))
 }

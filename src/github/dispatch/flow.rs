@@ -2,35 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::inputs::Dispatch;
-use super::launch::{Started, launch};
-use super::order::{CatalogPolicy, DispatchOrder, RunFrom};
-use super::preflight::{Launch, prepare};
-use super::target::{pin_base, target};
+use super::launch::launch;
+use super::order::{CatalogPolicy, DispatchOrder};
+use super::preflight::{Launch, Preflight};
+use super::requester::{Requester, Started, if_allowed};
+use super::target::{Target, pin_base};
 use crate::catalog::{Catalog, FILE_NAME};
 use crate::error::{Error, Result};
-use crate::github::catalogs::repository_catalog;
-use crate::github::client::Client;
-use crate::github::transport::Transport;
+use crate::github::client::{Client, Transport};
 use crate::plan::Plan;
-
-/// Whoever asked for the dispatch: a terminal, or the page. The methods are called in this order.
-pub trait Requester {
-    /// Something is amiss, but the dispatch goes on. This can come at any time before `confirm`.
-    fn warn(&mut self, warning: String);
-
-    /// The plan is final, though it may yet be refused. An error ends the dispatch.
-    fn review(&mut self, _catalog: &Catalog, _plan: &Plan) -> Result<()> {
-        Ok(())
-    }
-
-    /// Every check has passed. Whether to send these, given one sentence for each run that they
-    /// would cancel. It is asked even where there is no such run.
-    fn confirm(&mut self, dispatches: &[&Dispatch], dangers: &[String]) -> bool;
-
-    /// One workflow has started. An error keeps the rest from starting.
-    fn started(&mut self, started: &Started) -> Result<()>;
-}
 
 /// How a dispatch ended, unless it was refused before anything was sent.
 #[derive(Debug, Clone, PartialEq)]
@@ -57,48 +37,29 @@ pub async fn dispatch<T: Transport>(
     order: &DispatchOrder<'_>,
     requester: &mut impl Requester,
 ) -> Result<DispatchOutcome> {
-    let mut warnings = Vec::new();
-    let outcome = steps(client, order, requester, &mut warnings).await;
-    pass_on(&mut warnings, requester);
-    outcome
-}
+    let target = Target::look_up(client, &order.from, requester).await?;
 
-async fn steps<T: Transport>(
-    client: &Client<T>,
-    order: &DispatchOrder<'_>,
-    requester: &mut impl Requester,
-    warnings: &mut Vec<String>,
-) -> Result<DispatchOutcome> {
-    let target = match &order.from {
-        RunFrom::Branch(name) => target(client, name, None, warnings).await?,
-        RunFrom::PullRequest(number) => target(client, "", Some(*number), warnings).await?,
-    };
-
-    let catalog = choose_catalog(client, order, &target.branch, warnings).await?;
+    let catalog = choose_catalog(client, order, &target.branch, requester).await?;
     if changes_what_was_seen(order, &catalog) {
         let branch = target.branch;
         return Ok(DispatchOutcome::OtherCells { branch });
     }
 
-    let mut request = order.request.clone();
-    if !request.against.is_empty() {
-        request.against = pin_base(client, &request.against, warnings).await?;
-    }
-
-    let plan = Plan::draft(&catalog, &request);
-    pass_on(warnings, requester);
-    requester.review(&catalog, &plan)?;
-    if let Some(refusal) = plan.refusal() {
-        return Err(refusal);
-    }
-
-    let nonce = format!("{:08x}", order.nonce);
-    let planned = (&*catalog, &plan);
-    let launches = prepare(client, planned, &target, order.workflow, &nonce, warnings).await?;
-    pass_on(warnings, requester);
+    let plan = final_plan(client, order, &catalog, requester).await?;
+    let preflight = Preflight {
+        client,
+        catalog: &catalog,
+        plan: &plan,
+        target: &target,
+        nonce: format!("{:08x}", order.nonce),
+    };
+    let launches = preflight.check_all(order.workflow, requester).await?;
 
     let dispatches: Vec<_> = launches.iter().map(|launch| &launch.dispatch).collect();
-    let dangers: Vec<_> = launches.iter().flat_map(|l| l.dangers(client)).collect();
+    let dangers: Vec<_> = launches
+        .iter()
+        .flat_map(|launch| launch.dangers(client))
+        .collect();
     if !requester.confirm(&dispatches, &dangers) {
         return Ok(DispatchOutcome::Unconfirmed { dangers });
     }
@@ -112,30 +73,24 @@ async fn steps<T: Transport>(
     })
 }
 
-fn pass_on(warnings: &mut Vec<String>, requester: &mut impl Requester) {
-    for warning in warnings.drain(..) {
-        requester.warn(warning);
-    }
-}
-
 async fn choose_catalog<'a, T: Transport>(
     client: &Client<T>,
     order: &DispatchOrder<'a>,
     branch: &str,
-    warnings: &mut Vec<String>,
+    requester: &mut impl Requester,
 ) -> Result<Cow<'a, Catalog>> {
     let at_hand = Cow::Borrowed(order.catalog);
     if order.catalog_policy == CatalogPolicy::KeepChosen {
         return Ok(at_hand);
     }
 
-    let on_branch = repository_catalog(client, branch, warnings).await?;
+    let on_branch = catalog_on_branch(client, branch, requester).await?;
     if order.catalog_policy == CatalogPolicy::PreferBranchToLocalFile {
         match &on_branch {
-            None => warnings.push(format!(
+            None => requester.warn(format!(
                 "No {FILE_NAME} could be read on '{branch}', so the local one is used"
             )),
-            Some(catalog) if catalog != order.catalog => warnings.push(format!(
+            Some(catalog) if catalog != order.catalog => requester.warn(format!(
                 "The local {FILE_NAME} differs from the one on '{branch}', which is used. \
                  Push your changes to run them"
             )),
@@ -146,6 +101,21 @@ async fn choose_catalog<'a, T: Transport>(
     Ok(on_branch.map_or(at_hand, Cow::Owned))
 }
 
+async fn catalog_on_branch<T: Transport>(
+    client: &Client<T>,
+    branch: &str,
+    requester: &mut impl Requester,
+) -> Result<Option<Catalog>> {
+    let lookup = client.file(FILE_NAME, Some(branch)).await;
+    let Some(toml) = if_allowed(lookup, requester)?.flatten() else {
+        return Ok(None);
+    };
+
+    let catalog = Catalog::parse(&toml)
+        .map_err(|error| error.about(format!("{FILE_NAME} of {} at {branch}", client.repo)))?;
+    Ok(Some(catalog))
+}
+
 fn changes_what_was_seen(order: &DispatchOrder, catalog: &Catalog) -> bool {
     let cells = |catalog| Plan::draft(catalog, order.request).cells;
 
@@ -153,6 +123,27 @@ fn changes_what_was_seen(order: &DispatchOrder, catalog: &Catalog) -> bool {
         && cells(catalog) != cells(order.catalog)
 }
 
+/// Plans the request with its base pinned, and lets the requester see that plan.
+async fn final_plan<T: Transport>(
+    client: &Client<T>,
+    order: &DispatchOrder<'_>,
+    catalog: &Catalog,
+    requester: &mut impl Requester,
+) -> Result<Plan> {
+    let mut request = order.request.clone();
+    if !request.against.is_empty() {
+        request.against = pin_base(client, &request.against, requester).await?;
+    }
+
+    let plan = Plan::draft(catalog, &request);
+    requester.review(catalog, &plan)?;
+    match plan.refusal() {
+        Some(refusal) => Err(refusal),
+        None => Ok(plan),
+    }
+}
+
+/// Adds each workflow to `started`, up to the first that fails.
 async fn launch_all<T: Transport>(
     client: &Client<T>,
     launches: &[Launch],
@@ -160,10 +151,22 @@ async fn launch_all<T: Transport>(
     started: &mut Vec<Started>,
 ) -> Result<()> {
     for next in launches {
-        let run = launch(client, next, started).await?;
+        let outcome = launch(client, next).await;
+        let run = outcome.map_err(|error| naming_what_started(error, started))?;
+
         let shown = requester.started(&run);
         started.push(run);
         shown?;
     }
     Ok(())
+}
+
+/// To send the whole request again would start these a second time.
+fn naming_what_started(mut error: Error, started: &[Started]) -> Error {
+    for Started { workflow, link, .. } in started {
+        error = error.adding(&format!(
+            "\n{workflow} did start, so leave its devices out when you try again: {link}"
+        ));
+    }
+    error
 }

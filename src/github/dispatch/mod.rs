@@ -1,18 +1,25 @@
 //! Starting runs. [`dispatch`] is the whole flow, and both the command line and the page call it.
 
-mod find;
+mod concurrency;
 mod flow;
+mod form;
 mod inputs;
 mod launch;
+mod offers;
 mod order;
 mod preflight;
+mod requester;
+mod search;
 mod target;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
+mod workflow_file;
+mod workflows;
+mod yaml;
 
-#[cfg(test)]
-pub(super) use find::endangered;
-pub use flow::{DispatchOutcome, Requester, dispatch};
-pub use inputs::{Dispatch, by_workflow, dispatches};
-pub use launch::{Started, launch};
+pub use flow::{DispatchOutcome, dispatch};
+pub use form::Dispatch;
+pub use inputs::dispatches;
 pub use order::{CatalogPolicy, DispatchOrder, RunFrom};
-pub use preflight::{Launch, prepare};
-pub use target::{pin_base, target};
+pub use requester::{Requester, Started};
+pub use workflows::by_workflow;

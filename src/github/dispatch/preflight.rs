@@ -1,26 +1,30 @@
-//! What is looked up before anything is sent. A check that the token may not make is a warning.
+//! Checks each workflow against the repository, before any is started.
 
-use super::find;
-use super::inputs::{Dispatch, Form, by_workflow};
+use super::concurrency::endangered;
+use super::form::{Dispatch, InputForm};
+use super::inputs::{MAX_INPUTS, dispatch_of};
+use super::requester::{Requester, if_allowed};
+use super::search::nonce_input;
 use super::target::Target;
+use super::workflow_file::WorkflowFile;
+use super::workflows::{WORKFLOW_FOLDER, WorkflowCells, by_workflow};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::github::checks::checked;
-use crate::github::{Client, Run, Transport, WorkflowFile};
+use crate::github::api::Run;
+use crate::github::client::{Client, Transport};
 use crate::plan::Plan;
 use crate::text;
 
-const MAX_INPUTS: usize = 25;
+/// GitHub's limit on all the inputs of a dispatch together.
 const MAX_INPUT_CHARACTERS: usize = 65_535;
 
 /// A dispatch that has passed its checks.
-#[derive(Debug, Clone, PartialEq)]
 pub struct Launch {
     pub dispatch: Dispatch,
     pub branch: String,
-    /// Set where the run's name will show it.
+    /// Set only where the run's title will show it.
     pub nonce: Option<String>,
-    pub would_cancel: Vec<Run>,
+    would_cancel: Vec<Run>,
 }
 
 impl Launch {
@@ -35,131 +39,163 @@ impl Launch {
                 client.run_link(run)
             )
         };
+
         self.would_cancel.iter().map(sentence).collect()
     }
 }
 
-/// Checks every workflow of a plan, so that none starts unless all can.
-pub async fn prepare<T: Transport>(
-    client: &Client<T>,
-    (catalog, plan): (&Catalog, &Plan),
-    target: &Target,
-    file: Option<&str>,
-    nonce: &str,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Launch>> {
-    let mut launches = Vec::new();
-    for (workflow, cells) in by_workflow(catalog, plan, file)? {
-        let declared = read_workflow(client, &workflow.file, &target.branch, warnings).await?;
-        let declared = declared.as_ref();
-        let mut dispatch = Form {
-            catalog,
-            plan,
-            workflow: &workflow,
-            declared,
-        }
-        .dispatch(&cells)?;
-        let nonce_input = find::nonce_input(&workflow, declared);
-        let pr_input = workflow
-            .input_for("{pr}")
-            .filter(|name| declared.is_none_or(|file| file.input(name).is_some()));
-        dispatch
-            .inputs
-            .extend(nonce_input.map(|name| (name.into(), nonce.into())));
-        dispatch.inputs.extend(
-            pr_input
-                .zip(target.pull_request)
-                .map(|(name, n)| (name.into(), n.to_string().into())),
-        );
-        check_inputs(&dispatch, declared)?;
-        let runs = checked(
-            client
-                .dispatches(&workflow.file, Some(&target.branch))
-                .await,
-            warnings,
-        )?
-        .unwrap_or_default();
-        let is_shown = |name: &&str| declared.is_none_or(|file| file.run_name.contains(name));
-        launches.push(Launch {
-            dispatch,
-            branch: target.branch.clone(),
-            nonce: nonce_input.filter(is_shown).map(|_| nonce.into()),
-            would_cancel: find::endangered(&workflow, declared, target.commit.as_deref(), &runs),
-        });
-    }
-    Ok(launches)
+pub struct Preflight<'a, T> {
+    pub client: &'a Client<T>,
+    pub catalog: &'a Catalog,
+    pub plan: &'a Plan,
+    pub target: &'a Target,
+    pub nonce: String,
 }
 
-async fn read_workflow<T: Transport>(
-    client: &Client<T>,
-    file: &str,
-    branch: &str,
-    warnings: &mut Vec<String>,
-) -> Result<Option<WorkflowFile>> {
-    let repo = &client.repo;
-    match checked(client.workflow(file).await, warnings)? {
-        Some(None) => {
-            let next = "Check the repository and the workflow's file name. A workflow must exist on the default branch.";
-            return Err(Error::new(format!("{repo} has no workflow {file}"), next));
+impl<T: Transport> Preflight<'_, T> {
+    /// One launch for each of the plan's workflows. `file` replaces the catalog's workflow.
+    pub async fn check_all(
+        &self,
+        file: Option<&str>,
+        requester: &mut impl Requester,
+    ) -> Result<Vec<Launch>> {
+        let mut launches = Vec::new();
+        for group in by_workflow(self.catalog, self.plan, file)? {
+            launches.push(self.check(&group, requester).await?);
         }
-        Some(Some(known))
-            if known["state"]
-                .as_str()
-                .is_some_and(|state| state.starts_with("disabled")) =>
-        {
-            return Err(Error::new(
+        Ok(launches)
+    }
+
+    async fn check(
+        &self,
+        group: &WorkflowCells<'_>,
+        requester: &mut impl Requester,
+    ) -> Result<Launch> {
+        let file = &group.workflow.file;
+        let branch = &self.target.branch;
+
+        self.check_enabled(file, requester).await?;
+        let declared = self.read_workflow(file, requester).await?;
+        let form = InputForm {
+            catalog: self.catalog,
+            workflow: &group.workflow,
+            declared: declared.as_ref(),
+        };
+
+        let mut dispatch = dispatch_of(&form, self.plan, &group.cells)?;
+        self.add_bookkeeping(&form, &mut dispatch);
+        check_required_inputs(&form, &dispatch)?;
+        check_size(&dispatch)?;
+
+        let listing = self.client.dispatched_runs(file, Some(branch)).await;
+        let runs = if_allowed(listing, requester)?.unwrap_or_default();
+
+        Ok(Launch {
+            dispatch,
+            branch: branch.clone(),
+            nonce: title_shows_nonce(&form).then(|| self.nonce.clone()),
+            would_cancel: endangered(&form, self.target.commit.as_deref(), runs),
+        })
+    }
+
+    async fn check_enabled(&self, file: &str, requester: &mut impl Requester) -> Result<()> {
+        let Some(found) = if_allowed(self.client.workflow(file).await, requester)? else {
+            return Ok(());
+        };
+
+        match found {
+            None => Err(Error::new(
+                format!("{} has no workflow {file}", self.client.repo),
+                "Check the repository and the workflow's file name. A workflow must exist on the \
+                 default branch.",
+            )),
+            Some(workflow) if workflow.is_disabled() => Err(Error::new(
                 format!("{file} is disabled"),
                 "Enable it on its page in the repository's Actions tab.",
+            )),
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// The workflow's file at the branch. None where the token may not read it.
+    async fn read_workflow(
+        &self,
+        file: &str,
+        requester: &mut impl Requester,
+    ) -> Result<Option<WorkflowFile>> {
+        let branch = &self.target.branch;
+        let path = format!("{WORKFLOW_FOLDER}{file}");
+
+        let lookup = self.client.file(&path, Some(branch)).await;
+        let Some(found) = if_allowed(lookup, requester)? else {
+            return Ok(None);
+        };
+        let yaml = found.ok_or_else(|| {
+            let cause = format!("The branch '{branch}' has no {path}");
+            Error::new(cause, "Merge the default branch into it.")
+        })?;
+
+        let declared = WorkflowFile::parse(&yaml).map_err(|error| error.about(file))?;
+        if !declared.has_trigger {
+            return Err(Error::new(
+                format!("{file} has no workflow_dispatch trigger on '{branch}'"),
+                "Add `workflow_dispatch:` under `on:`, with the catalog's inputs.",
             ));
         }
-        _ => {}
+        Ok(Some(declared))
     }
-    let Some(yaml) = checked(
-        client
-            .file(&format!(".github/workflows/{file}"), Some(branch))
-            .await,
-        warnings,
-    )?
-    else {
-        return Ok(None);
-    };
-    let absent = || {
-        Error::new(
-            format!("The branch '{branch}' has no .github/workflows/{file}"),
-            "Merge the default branch into it.",
-        )
-    };
-    let parsed =
-        WorkflowFile::parse(&yaml.ok_or_else(absent)?).map_err(|error| error.about(file))?;
-    if !parsed.has_trigger {
-        let cause = format!("{file} has no workflow_dispatch trigger on '{branch}'");
-        return Err(Error::new(
-            cause,
-            "Add `workflow_dispatch:` under `on:`, with the catalog's inputs.",
-        ));
+
+    /// Adds the nonce and the pull request's number, where the workflow has inputs for them.
+    fn add_bookkeeping(&self, form: &InputForm, dispatch: &mut Dispatch) {
+        let inputs = &mut dispatch.inputs;
+
+        if let Some(name) = nonce_input(form) {
+            inputs.insert(name.into(), self.nonce.clone().into());
+        }
+        if let Some(number) = self.target.pull_request
+            && let Some(name) = form.workflow.input_for("{pr}")
+            && form.takes(name)
+        {
+            inputs.insert(name.into(), number.to_string().into());
+        }
     }
-    Ok(Some(parsed))
 }
 
-fn check_inputs(dispatch: &Dispatch, declared: Option<&WorkflowFile>) -> Result<()> {
-    let Dispatch {
-        workflow, inputs, ..
-    } = dispatch;
-    let mut declared = declared.into_iter().flat_map(|file| &file.inputs);
-    if let Some(input) =
-        declared.find(|i| i.required && i.default.is_empty() && !inputs.contains_key(&i.name))
-    {
-        let next = "Give it a value under the workflow's `inputs` in the catalog, or a default in the workflow.";
-        return Err(Error::new(
-            format!("{} requires the input '{}'", workflow.file, input.name),
-            next,
-        ));
-    }
-    if inputs.len() > MAX_INPUTS || text::settings(inputs).len() > MAX_INPUT_CHARACTERS {
-        let cause = format!(
-            "GitHub takes at most {MAX_INPUTS} inputs and {MAX_INPUT_CHARACTERS} characters"
-        );
-        return Err(Error::new(cause, "Split the request."));
+/// Without the workflow's file, one that takes a nonce is trusted to show it.
+fn title_shows_nonce(form: &InputForm) -> bool {
+    let Some(name) = nonce_input(form) else {
+        return false;
+    };
+    form.declared
+        .is_none_or(|file| file.run_name.contains(name))
+}
+
+fn check_required_inputs(form: &InputForm, dispatch: &Dispatch) -> Result<()> {
+    let Some(declared) = form.declared else {
+        return Ok(());
+    };
+
+    for input in &declared.inputs {
+        let needs_value = input.required && input.default.is_empty();
+        if needs_value && !dispatch.inputs.contains_key(&input.name) {
+            return Err(Error::new(
+                format!("{} requires the input '{}'", form.workflow.file, input.name),
+                "Give it a value under the workflow's `inputs` in the catalog, or a default in \
+                 the workflow.",
+            ));
+        }
     }
     Ok(())
+}
+
+fn check_size(dispatch: &Dispatch) -> Result<()> {
+    let characters = text::settings(&dispatch.inputs).len();
+    if dispatch.inputs.len() <= MAX_INPUTS && characters <= MAX_INPUT_CHARACTERS {
+        return Ok(());
+    }
+
+    Err(Error::new(
+        format!("GitHub takes at most {MAX_INPUTS} inputs and {MAX_INPUT_CHARACTERS} characters"),
+        "Split the request.",
+    ))
 }

@@ -1,121 +1,144 @@
 //! The branch that a run starts from, and the base that it is compared with.
 
+use super::order::RunFrom;
+use super::requester::{Requester, if_allowed};
 use crate::error::{Error, Result};
-use crate::github::checks::checked;
-use crate::github::{ApiFailure, Client, Transport};
+use crate::github::client::{Client, Transport};
 use crate::text;
 
+/// The digits of a full SHA-1 and of a full SHA-256.
+const HASH_LENGTHS: [usize; 2] = [40, 64];
+/// GitHub lists branches by their start. So few letters are likely to come before the slip.
+const HINT_LETTERS: usize = 2;
+/// GitHub's status for a lookup in a repository without commits.
+const EMPTY_REPOSITORY: u16 = 409;
+
 /// Where a run is to start.
-#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Target {
+    /// A branch or a tag.
     pub branch: String,
     /// None where it could not be looked up.
     pub commit: Option<String>,
     pub pull_request: Option<u64>,
 }
 
-pub async fn target<T: Transport>(
-    client: &Client<T>,
-    branch: &str,
-    pr: Option<u64>,
-    warnings: &mut Vec<String>,
-) -> Result<Target> {
-    if let Some(number) = pr {
-        return pull_request(client, number).await;
+impl Target {
+    pub async fn look_up<T: Transport>(
+        client: &Client<T>,
+        from: &RunFrom,
+        requester: &mut impl Requester,
+    ) -> Result<Self> {
+        match from {
+            RunFrom::Branch(name) => Self::of_branch(client, name.trim(), requester).await,
+            RunFrom::PullRequest(number) => Self::of_pull_request(client, *number).await,
+        }
     }
-    let branch = branch.trim();
-    let branch = ["refs/heads/", "refs/tags/"]
-        .iter()
-        .find_map(|prefix| branch.strip_prefix(prefix))
-        .unwrap_or(branch);
-    if is_commit(branch) {
-        return Err(Error::new(
-            "GitHub starts a run from a branch or tag, not from a commit",
-            "Push the commit to a branch, and name that.",
-        ));
+
+    async fn of_branch<T: Transport>(
+        client: &Client<T>,
+        name: &str,
+        requester: &mut impl Requester,
+    ) -> Result<Self> {
+        let branch = name
+            .strip_prefix("refs/heads/")
+            .or_else(|| name.strip_prefix("refs/tags/"))
+            .unwrap_or(name);
+        if is_commit(branch) {
+            return Err(Error::new(
+                "GitHub starts a run from a branch or tag, not from a commit",
+                "Push the commit to a branch, and name that.",
+            ));
+        }
+
+        Ok(Self {
+            branch: branch.into(),
+            commit: commit_of(client, branch, requester).await?,
+            pull_request: None,
+        })
     }
-    Ok(Target {
-        branch: branch.into(),
-        commit: commit_of(client, branch, warnings).await?,
-        pull_request: None,
-    })
+
+    async fn of_pull_request<T: Transport>(client: &Client<T>, number: u64) -> Result<Self> {
+        let pull = client.pull_request(number).await?;
+
+        if pull.head.repo() != pull.base.repo() {
+            let fork = pull.head.repo().unwrap_or("since deleted");
+            let cause = format!(
+                "Pull request {number} comes from a fork ({fork}), and GitHub dispatches only \
+                 branches of {}",
+                client.repo
+            );
+            let next = format!(
+                "Once you have read its code, push it to a branch there and dispatch that: \
+                 git fetch origin pull/{number}/head && \
+                 git push origin FETCH_HEAD:refs/heads/pr-{number}"
+            );
+            return Err(Error::new(cause, next));
+        }
+
+        Ok(Self {
+            branch: pull.head.branch,
+            commit: pull.head.sha,
+            pull_request: Some(number),
+        })
+    }
 }
 
-fn is_commit(name: &str) -> bool {
-    matches!(name.len(), 40 | 64) && name.chars().all(|c| c.is_ascii_hexdigit())
-}
-
-async fn commit_of<T: Transport>(
-    client: &Client<T>,
-    name: &str,
-    warnings: &mut Vec<String>,
-) -> Result<Option<String>> {
-    let outcome = client.commit_of(name).await;
-    if let Err(ApiFailure { status: 409, .. }) = outcome {
-        return Err(Error::new(
-            format!("{} is empty", client.repo),
-            "Push a branch with the workflow to it.",
-        ));
-    }
-    match checked(outcome, warnings)? {
-        Some(None) => {}
-        found => return Ok(found.flatten()),
-    }
-    // A repository that the token can't see has no branches either, and is the likelier cause.
-    if let Err(failure @ ApiFailure { status: 404, .. }) = client.repository().await {
-        return Err(failure.into());
-    }
-    let near = client
-        .branches_from(&name.chars().take(2).collect::<String>())
-        .await
-        .unwrap_or_default();
-    let hint = if near.is_empty() {
-        String::new()
-    } else {
-        text::suggest(name, near) + " "
-    };
-    let cause = format!("{} has no branch or tag '{name}'", client.repo);
-    Err(Error::new(
-        cause,
-        hint + "A branch that is only local, or only in a fork, must be pushed there first.",
-    ))
-}
-
-/// The commit that an A/B run's base is pinned to.
+/// An A/B run's base as a commit, so that a push to it during the run changes nothing.
 pub async fn pin_base<T: Transport>(
     client: &Client<T>,
     base: &str,
-    warnings: &mut Vec<String>,
+    requester: &mut impl Requester,
 ) -> Result<String> {
     if is_commit(base) {
         return Ok(base.into());
     }
-    // The workflow pins a name itself when it starts, so one that couldn't be looked up may still be sent.
-    Ok(commit_of(client, base, warnings)
-        .await?
-        .unwrap_or_else(|| base.into()))
+
+    // The workflow pins a name too, so one that couldn't be looked up may still be sent.
+    let commit = commit_of(client, base, requester).await?;
+    Ok(commit.unwrap_or_else(|| base.into()))
 }
 
-async fn pull_request<T: Transport>(client: &Client<T>, number: u64) -> Result<Target> {
-    let pull = client.pull_request(number).await?;
-    let (head, repo) = (&pull["head"], &client.repo);
-    if head["repo"]["full_name"] != pull["base"]["repo"]["full_name"] {
-        let fork = head["repo"]["full_name"]
-            .as_str()
-            .unwrap_or("since deleted");
-        return Err(Error::new(
-            format!(
-                "Pull request {number} comes from a fork ({fork}), and GitHub dispatches only branches of {repo}"
-            ),
-            format!(
-                "Once you have read its code, push it to a branch there and dispatch that: \
-                 git fetch origin pull/{number}/head && git push origin FETCH_HEAD:refs/heads/pr-{number}"
-            ),
-        ));
+fn is_commit(name: &str) -> bool {
+    HASH_LENGTHS.contains(&name.len()) && name.chars().all(|c| c.is_ascii_hexdigit())
+}
+
+/// None where it couldn't be looked up. A name that is surely not there is an error.
+async fn commit_of<T: Transport>(
+    client: &Client<T>,
+    name: &str,
+    requester: &mut impl Requester,
+) -> Result<Option<String>> {
+    let lookup = client.commit_of(name).await;
+    if let Err(failure) = &lookup
+        && failure.status == Some(EMPTY_REPOSITORY)
+    {
+        let cause = format!("{} is empty", client.repo);
+        return Err(Error::new(cause, "Push a branch with the workflow to it."));
     }
-    Ok(Target {
-        branch: text::plain(&head["ref"]),
-        commit: head["sha"].as_str().map(Into::into),
-        pull_request: Some(number),
-    })
+
+    match if_allowed(lookup, requester)? {
+        None => Ok(None),
+        Some(Some(commit)) => Ok(Some(commit)),
+        Some(None) => Err(no_such_branch(client, name).await),
+    }
+}
+
+async fn no_such_branch<T: Transport>(client: &Client<T>, name: &str) -> Error {
+    // A repository that the token can't see has no branches either, and is the likelier cause.
+    if let Err(failure) = client.reach_repository().await
+        && failure.is_not_found()
+    {
+        return failure.into();
+    }
+
+    let start: String = name.chars().take(HINT_LETTERS).collect();
+    let similar = client.branches_starting_with(&start).await;
+    let similar = similar.unwrap_or_default();
+
+    let cause = format!("{} has no branch or tag '{name}'", client.repo);
+    let advice = "A branch that is only local, or only in a fork, must be pushed there first.";
+    if similar.is_empty() {
+        return Error::new(cause, advice);
+    }
+    Error::new(cause, format!("{} {advice}", text::suggest(name, similar)))
 }

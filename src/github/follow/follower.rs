@@ -1,60 +1,37 @@
-//! Following a run: what to ask next and how long to wait. Also retrying and cancelling it.
+//! Polling a run: how long to wait, and which failures to sit out.
 
-use super::Board;
-use crate::catalog::Catalog;
-use crate::error::{Error, Result};
-use crate::github::{Allowance, ApiFailure, Client, Job, Run, RunState, Transport};
-use crate::plan::Plan;
+use super::snapshot::Snapshot;
+use crate::error::Result;
+use crate::github::client::{Allowance, ApiFailure, ApiResult, Client, Transport};
 
-/// Seconds between polls: short while things change, and growing while they don't.
-const PAUSE: std::ops::Range<f64> = 2.0..20.0;
+/// Seconds between polls while things change. The pause grows while they don't, and is at its
+/// longest after nine quiet polls.
+const SHORTEST_PAUSE: f64 = 2.0;
+const LONGEST_PAUSE: f64 = 20.0;
 const PAUSE_GROWTH: f64 = 1.3;
-/// Polls in a row that may fail before a run is given up. Each has its own retries.
-const MAX_MISSES: u32 = 5;
-/// Polls that a rerun gets to show up in.
-const MAX_STALE: u32 = 10;
-/// An hourly limit is worth waiting out while a run takes hours.
+/// Polls in a row that may fail before the run is given up. Each has its own retries.
+const MAX_FAILED_POLLS: u32 = 5;
+/// The polls that a new run or attempt gets to show up in: about 20 seconds.
+const MAX_EARLY_POLLS: u32 = 10;
+/// A little over an hour, in seconds. The hourly rate limit is worth waiting out for a long run.
 const PATIENCE: f64 = 3700.0;
+/// With fewer polls than this left in the allowance, they are spread out until its reset.
+const FEW_POLLS: f64 = 20.0;
+/// The most that GitHub lists in one reply.
+const JOBS_A_PAGE: usize = 100;
 
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Snapshot {
-    pub run: Run,
-    pub jobs: Vec<Job>,
-}
-
-impl Snapshot {
-    pub async fn take<T: Transport>(client: &Client<T>, id: u64) -> Result<Self, ApiFailure> {
-        // The run comes first: once it is done, the jobs read after it are final.
-        Ok(Self {
-            run: client.run(id).await?,
-            jobs: client.jobs(id).await?,
-        })
-    }
-
-    #[allow(dead_code, reason = "only the page uses it")]
-    pub fn board(&self, catalog: &Catalog, plan: Option<&Plan>) -> Board {
-        plan.map_or_else(
-            || Board::of_names(catalog, &self.jobs),
-            |plan| Board::of_plan(plan, &self.jobs),
-        )
-    }
-
-    /// A run can be green over a failed job that may continue on error.
-    pub fn passed(&self) -> bool {
-        self.run.state() == RunState::Passed
-            && self.jobs.iter().all(|job| job.state() != RunState::Failed)
-    }
-}
-
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Follower {
     id: u64,
-    /// Just after a rerun, the API can still show the attempt before it.
+    /// An attempt that was started just now, and that the API may not show yet. 0 for none.
     least_attempt: u64,
     last: Option<Snapshot>,
-    quiet: i32,
-    misses: u32,
-    stale: u32,
+    /// Polls since the last change.
+    quiet_polls: i32,
+    /// Polls since the last that worked.
+    failed_polls: u32,
+    /// Polls that came before the awaited attempt showed.
+    early_polls: u32,
 }
 
 impl Follower {
@@ -66,118 +43,91 @@ impl Follower {
         }
     }
 
-    /// The run as it next differs from the last time. None once it is done.
+    /// Polls until the run differs from the last time. None once it has been seen done.
     pub async fn next<T: Transport>(&mut self, client: &Client<T>) -> Result<Option<Snapshot>> {
+        if self.last.as_ref().is_some_and(Snapshot::is_done) {
+            return Ok(None);
+        }
+
         loop {
-            if self
-                .last
-                .as_ref()
-                .is_some_and(|last| last.run.state().is_done())
-            {
-                return Ok(None);
+            if self.has_polled() {
+                client.set_patience(PATIENCE);
+                let pause = self.pause(client.allowance(), client.transport().now());
+                client.transport().sleep(pause).await;
             }
-            if self.last.is_some() || self.misses + self.stale > 0 {
-                client.patience.set(PATIENCE);
-                client
-                    .transport
-                    .sleep(self.pause(client.allowance(), client.transport.now()))
-                    .await;
-            }
-            if let Some(changed) = self.step(Snapshot::take(client, self.id).await)? {
+
+            let polled = Snapshot::take(client, self.id).await;
+            if let Some(changed) = self.note(polled)? {
                 return Ok(Some(changed));
             }
         }
     }
 
-    pub(super) fn step(
-        &mut self,
-        polled: Result<Snapshot, ApiFailure>,
-    ) -> Result<Option<Snapshot>> {
+    fn has_polled(&self) -> bool {
+        self.last.is_some() || self.early_polls > 0
+    }
+
+    /// Takes in one poll, and gives its snapshot if that is news.
+    pub(super) fn note(&mut self, polled: ApiResult<Snapshot>) -> Result<Option<Snapshot>> {
         let snapshot = match polled {
             Ok(snapshot) => snapshot,
-            Err(ApiFailure {
-                status: 0 | 500.., ..
-            }) if self.last.is_some() && self.misses < MAX_MISSES => {
-                self.misses += 1;
+            Err(failure) => {
+                self.sit_out(failure)?;
                 return Ok(None);
             }
-            // A run that was just made can take a moment to be readable.
-            Err(ApiFailure { status: 404, .. })
-                if self.least_attempt > 0 && self.stale < MAX_STALE =>
-            {
-                self.stale += 1;
-                return Ok(None);
-            }
-            Err(failure) => return Err(failure.into()),
         };
-        self.misses = 0;
-        if snapshot.run.attempt() < self.least_attempt && self.stale < MAX_STALE {
-            self.stale += 1;
+        self.failed_polls = 0;
+
+        if snapshot.run.attempt() < self.least_attempt && self.early_polls < MAX_EARLY_POLLS {
+            self.early_polls += 1;
             return Ok(None);
         }
         if self.last.as_ref() == Some(&snapshot) {
-            self.quiet += 1;
+            self.quiet_polls += 1;
             return Ok(None);
         }
-        self.quiet = 0;
+
+        self.quiet_polls = 0;
         self.last = Some(snapshot.clone());
         Ok(Some(snapshot))
     }
 
-    /// Once the allowance is nearly spent, the rest of it is spread until its reset.
+    /// Counts a failure that is likely to pass, and hands back any other.
+    fn sit_out(&mut self, failure: ApiFailure) -> Result<()> {
+        let is_outage = matches!(failure.status, None | Some(500..)) && self.last.is_some();
+        // A run that was just made can take a moment to be readable.
+        let is_too_early = failure.is_not_found() && self.least_attempt > 0;
+
+        if is_outage && self.failed_polls < MAX_FAILED_POLLS {
+            self.failed_polls += 1;
+        } else if is_too_early && self.early_polls < MAX_EARLY_POLLS {
+            self.early_polls += 1;
+        } else {
+            return Err(failure.into());
+        }
+        Ok(())
+    }
+
+    /// The seconds before the next poll.
     pub(super) fn pause(&self, allowance: Option<Allowance>, now: f64) -> f64 {
-        let usual = (PAUSE.start * PAUSE_GROWTH.powi(self.quiet)).min(PAUSE.end);
-        let per_poll = 2.0 + (self.last.as_ref().map_or(0, |last| last.jobs.len()) / 100) as f64;
-        let polls_left = |allowance: &Allowance| allowance.remaining / per_poll;
-        let spread = allowance
-            .filter(|a| polls_left(a) < 20.0)
-            .map(|a| (a.reset - now) / polls_left(&a).max(1.0));
-        usual.max(spread.unwrap_or(0.0).min(PATIENCE))
-    }
-}
+        let usual = (SHORTEST_PAUSE * PAUSE_GROWTH.powi(self.quiet_polls)).min(LONGEST_PAUSE);
+        let Some(allowance) = allowance else {
+            return usual;
+        };
 
-/// Reruns a run's failed jobs, and gives the number of the new attempt.
-pub async fn retry<T: Transport>(client: &Client<T>, id: u64) -> Result<u64> {
-    let snapshot = Snapshot::take(client, id).await?;
-    if !snapshot.run.state().is_done() {
-        return Err(Error::new(
-            format!("Run {id} is still {}", snapshot.run.describe()),
-            "Wait for it to end, or cancel it.",
-        ));
-    }
-    if snapshot.passed() {
-        return Err(Error::new(
-            format!("Nothing failed in run {id}"),
-            "To measure again, dispatch a new run.",
-        ));
-    }
-    client
-        .rerun_failed_jobs(id)
-        .await
-        .map_err(|failure| unsure(client, id, failure))?;
-    Ok(snapshot.run.attempt() + 1)
-}
+        let polls_left = allowance.remaining / self.requests_a_poll() as f64;
+        if polls_left >= FEW_POLLS {
+            return usual;
+        }
 
-pub async fn cancel<T: Transport>(client: &Client<T>, id: u64) -> Result<()> {
-    client
-        .cancel(id)
-        .await
-        .map_err(|failure| match failure.status {
-            409 => Error::new(
-                format!("Run {id} has already finished"),
-                "There is nothing to cancel.",
-            ),
-            _ => unsure(client, id, failure),
-        })
-}
-
-fn unsure<T: Transport>(client: &Client<T>, id: u64, failure: ApiFailure) -> Error {
-    if !failure.outcome_unknown {
-        return failure.error;
+        let spread_out = (allowance.reset - now) / polls_left.max(1.0);
+        usual.max(spread_out.min(PATIENCE))
     }
-    let next = format!(
-        "It may have been done all the same. Look at {} before you ask again.",
-        client.page(&format!("/actions/runs/{id}"))
-    );
-    Error::new(failure.error.cause, next)
+
+    /// One for the run, and one for each page of its jobs.
+    fn requests_a_poll(&self) -> usize {
+        let jobs = self.last.as_ref().map_or(0, |last| last.jobs.len());
+        let pages = jobs / JOBS_A_PAGE + 1;
+        1 + pages
+    }
 }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::board::Board;
-use super::follower::{Follower, Snapshot};
+use super::follower::Follower;
+use super::snapshot::Snapshot;
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::github::api::Run;
 use crate::github::catalogs::catalog_of_run;
-use crate::github::client::Client;
-use crate::github::transport::Transport;
+use crate::github::client::{Client, Transport};
 use crate::plan::Plan;
 
 /// Where a board's tiles come from.

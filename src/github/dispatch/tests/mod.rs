@@ -1,0 +1,7 @@
+//! Whole dispatches, over a fake GitHub.
+
+mod finding;
+mod flow;
+mod preflight;
+mod scene;
+mod workflow_files;

@@ -1,0 +1,4 @@
+//! Boards from jobs, and runs followed over a fake GitHub.
+
+mod boards;
+mod polling;
