@@ -5,6 +5,7 @@ use super::output;
 use super::repository::RepoArg;
 use crate::catalog::Catalog;
 use crate::error::Result;
+use crate::github;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  benchmatrix cancel 123 --repo me/models")]
@@ -17,7 +18,8 @@ pub struct Args {
 
 pub async fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     let (client, id) = args.repo.open(&args.run, catalog)?;
-    crate::github::cancel(&client, id).await?;
+    github::cancel(&client, id).await?;
+
     output::say(&format!(
         "Run {id} is being cancelled. Its jobs with `if: always()` still run"
     ));

@@ -201,7 +201,7 @@ fn preview(args: &Args, order: &DispatchOrder, catalog: &Catalog, plan: &Plan) -
         ));
     }
 
-    let mut document = render::plan(plan, false);
+    let mut document = render::plan_preview(plan);
     if !args.history.is_empty() {
         let history = files::dataset(catalog, &args.history)?;
         let rules = MetricRules {
@@ -211,7 +211,7 @@ fn preview(args: &Args, order: &DispatchOrder, catalog: &Catalog, plan: &Plan) -
         let smallest_change = smallest_change_in(plan, &history, rules);
         document.lines.extend(smallest_change);
     }
-    output::say(&document.text(true).replace("(--explain", "(plan --explain"));
+    output::say(&document.text(true));
     Ok(())
 }
 

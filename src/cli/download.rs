@@ -8,7 +8,8 @@ use super::exit::Exit;
 use super::repository::RepoArg;
 use super::{files, output};
 use crate::error::{Error, Result};
-use crate::readers::archive;
+use crate::github;
+use crate::readers::{archive, is_result_name};
 use crate::render::log_safe;
 
 #[derive(clap::Args)]
@@ -27,45 +28,56 @@ pub struct Args {
 
 pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let (client, run, catalog) = args.repo.read(&args.run, catalog).await?;
-    let root = args
-        .output_dir
-        .clone()
-        .unwrap_or_else(|| format!("run-{}", run.id).into());
+    let root = match &args.output_dir {
+        Some(folder) => folder.clone(),
+        None => format!("run-{}", run.id).into(),
+    };
+
     let mut errors = Vec::new();
-    for artifact in crate::github::result_artifacts(&client, &catalog, &run).await? {
-        match crate::github::download_artifact(&client, &artifact)
-            .await
-            .and_then(|bytes| unpack(&root, &artifact.name, &bytes))
-        {
-            Ok(folder) => drop(output::print(&log_safe(&format!(
-                "{}\n",
-                folder.display()
-            )))?),
+    for artifact in github::result_artifacts(&client, &catalog, &run).await? {
+        let downloaded = github::download_artifact(&client, &artifact).await;
+
+        match downloaded.and_then(|bytes| unpack(&root, &artifact.name, &bytes)) {
+            Ok(folder) => {
+                output::print(&log_safe(&format!("{}\n", folder.display())))?;
+            }
             Err(error) => errors.push(error),
         }
     }
     Error::all(errors).map_or(Ok(Exit::Done), Err)
 }
 
-/// An artifact that was uploaded as a single file is no zip.
-fn unpack(root: &Path, name: &str, bytes: &[u8]) -> Result<PathBuf> {
-    if !archive::stays_inside(name) || name.contains('/') {
+/// Writes an artifact's files into a folder of its name, and gives that folder.
+fn unpack(root: &Path, artifact: &str, bytes: &[u8]) -> Result<PathBuf> {
+    if !archive::stays_inside(artifact) || artifact.contains('/') {
         return Err(Error::new(
-            format!("'{name}' can't be a folder's name"),
+            format!("'{artifact}' can't be a folder's name"),
             "Check the step that uploads it.",
         ));
     }
-    let folder = root.join(name);
+
+    let folder = root.join(artifact);
     let mut write = |name: &str, content: &mut dyn BufRead| {
         files::write_with(&folder.join(name), |file| {
-            std::io::copy(content, file).map(drop)
+            std::io::copy(content, file)?;
+            Ok(())
         })
     };
-    match archive::is_zip(bytes) {
-        true => archive::each_file(Cursor::new(bytes), &|_| true, &mut write)
-            .map_err(|error| error.about(name))?,
-        false if crate::readers::is_result_name(name) => write(name, &mut &*bytes)?,
-        false => write(&format!("{name}.json"), &mut &*bytes)?,
+
+    if archive::is_zip(bytes) {
+        archive::each_file(Cursor::new(bytes), &|_| true, &mut write)
+            .map_err(|error| error.about(artifact))?;
+    } else {
+        write(&bare_file_name(artifact), &mut Cursor::new(bytes))?;
     }
     Ok(folder)
+}
+
+/// An artifact that was uploaded as a single file is no zip. It gets a name that is read later.
+fn bare_file_name(artifact: &str) -> String {
+    if is_result_name(artifact) {
+        artifact.into()
+    } else {
+        format!("{artifact}.json")
+    }
 }

@@ -134,8 +134,8 @@ impl RunProgress {
     fn show(&mut self, view: &RunView) {
         match self {
             Self::Live(spinner) => {
-                let text = render::board(&view.snapshot.run, &view.board).text(true);
-                spinner.set_message(text.lines().take(LIVE_LINES).collect::<Vec<_>>().join("\n"));
+                let run = &view.snapshot.run;
+                spinner.set_message(render::live_board(run, &view.board, LIVE_LINES));
             }
             Self::Lines(told) => {
                 for (name, state) in states(view) {
