@@ -22,18 +22,13 @@ mod tests;
 
 pub use api::{Job, Run, RunState};
 pub use artifacts::{download_artifact, read_run, result_artifacts, visit_results};
-pub use catalogs::catalog_of_run;
+pub use catalogs::{catalog_of_run, fetch_catalog};
 pub use client::{Call, Reply, SendError, Transport};
-pub use client::{Client, DEFAULT_API, Token, download, site_of};
+pub use client::{Client, DEFAULT_API, Token, download, origin, site_of};
 pub use dispatch::{CatalogPolicy, DispatchOrder, DispatchOutcome, Requester, RunFrom, dispatch};
 pub use dispatch::{Dispatch, Started, by_workflow, dispatches};
 pub use follow::{Board, BoardSource, RunView, Tile, Watcher, cancel, retry};
 pub use names::{Repo, RunRef};
-#[allow(unused_imports, reason = "only the page uses most of them")]
-pub use {
-    catalogs::fetch_catalog,
-    client::origin,
-    follow::Snapshot,
-    recent::recent_runs,
-    rerun::{Rerun, request_for, rerun_command},
-};
+#[allow(unused_imports, reason = "only the page lists runs")]
+pub use recent::recent_runs;
+pub use rerun::{request_for, rerun_command};

@@ -26,7 +26,6 @@ pub enum RunFrom {
 
 impl RunFrom {
     /// Reads a field that takes both: `#12` is a pull request, and anything else a branch.
-    #[allow(dead_code, reason = "only the page has such a field")]
     pub fn parse(typed: &str) -> Self {
         match typed.trim().strip_prefix('#').map(str::parse) {
             Some(Ok(number)) => Self::PullRequest(number),

@@ -13,6 +13,5 @@ mod watcher;
 
 pub use board::Board;
 pub use control::{cancel, retry};
-pub use snapshot::Snapshot;
 pub use tile::Tile;
 pub use watcher::{BoardSource, RunView, Watcher};

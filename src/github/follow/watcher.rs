@@ -13,7 +13,6 @@ use crate::github::client::{Client, Transport};
 use crate::plan::Plan;
 
 /// Where a board's tiles come from.
-#[allow(dead_code, reason = "the page and the command line each use two")]
 pub enum BoardSource {
     /// The plan of exactly this run.
     Plan(Plan),
@@ -30,7 +29,6 @@ pub struct RunView {
     pub snapshot: Snapshot,
     pub board: Board,
     /// The catalog that the board was made with.
-    #[allow(dead_code, reason = "only the page draws a grid")]
     pub catalog: Arc<Catalog>,
     /// To the run's page on GitHub.
     pub link: String,

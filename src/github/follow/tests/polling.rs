@@ -8,7 +8,8 @@ use crate::error::Result;
 use crate::github::client::Allowance;
 use crate::github::fake::*;
 use crate::github::follow::follower::Follower;
-use crate::github::{BoardSource, Client, RunView, Snapshot, Watcher, cancel, retry};
+use crate::github::follow::snapshot::Snapshot;
+use crate::github::{BoardSource, Client, RunView, Watcher, cancel, retry};
 use crate::testing::{SMALL, executorch};
 
 const RUN: &str = "GET /actions/runs/7";
