@@ -12,79 +12,80 @@ use crate::verdict::{self, Comparison, DEFAULT_RUNS, History, MetricRules};
 /// The cells that a request gives.
 ///
 /// # Errors
-/// The request is refused: a name is unknown, a config is unsupported, or the matrix is empty or too large.
+/// The request is refused: a name is unknown, a config is unsupported, or the matrix is empty or
+/// too large.
 pub fn plan(catalog: &Catalog, request: &Request) -> Result<Plan> {
     let plan = Plan::draft(catalog, request);
-    plan.refusal().map_or(Ok(plan), Err)
+    match plan.refusal() {
+        Some(refusal) => Err(refusal),
+        None => Ok(plan),
+    }
 }
 
 /// Result files, read for [`compare`] and [`history`].
 #[derive(Default)]
 pub struct Results {
-    pub(crate) reader: DatasetBuilder,
+    builder: DatasetBuilder,
 }
 
 impl Results {
-    /// Adds a result file, a bundle or a zip. Records without run id or time count as one run for each `name`.
+    /// Adds a result file, a bundle or a zip. Records without run id or time count as one run for
+    /// each `name`.
     ///
     /// # Errors
     /// The file is broken, or of no known format.
     pub fn read(&mut self, name: &str, file: impl BufRead + Seek) -> Result<()> {
-        let (mut faults, mut any) = (FileErrors::default(), false);
-        faults.visit(name, file, &mut |path, content| {
-            self.reader
-                .read(
-                    content,
-                    &Provenance {
-                        name: path.into(),
-                        ..Provenance::default()
-                    },
-                )
-                .map(|()| any = true)
+        let mut errors = FileErrors::default();
+        let mut has_results = false;
+        errors.visit(name, file, &mut |path, content| {
+            let from = Provenance {
+                name: path.into(),
+                ..Provenance::default()
+            };
+            self.builder.read(content, &from)?;
+            has_results = true;
+            Ok(())
         });
-        faults
-            .broken
-            .into_iter()
-            .chain(faults.skipped.into_iter().filter(|_| !any))
-            .next()
-            .map_or(Ok(()), Err)
+
+        // A zip may hold other files beside its results.
+        if has_results {
+            errors.skipped.clear();
+        }
+        match errors.broken.into_iter().chain(errors.skipped).next() {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
     }
 }
 
-/// A verdict for each series. Without a `base`, the head is set against the `history`, which may be empty otherwise.
+/// A verdict for each series.
+///
+/// Without a `base`, the head is set against the `history`. With one, the history may be empty.
 pub fn compare(
     catalog: &Catalog,
     base: Option<Results>,
     head: Results,
     history: Results,
 ) -> Comparison {
-    let (mut base, mut head, mut history) = (
-        base.map(|base| base.reader.finish()),
-        head.reader.finish(),
-        history.reader.finish(),
-    );
+    let mut base = base.map(|base| base.builder.finish());
+    let mut head = head.builder.finish();
+    let mut history = history.builder.finish();
+
     verdict::choose_runs(base.as_mut(), &mut head, &mut history, None);
-    verdict::compare(
-        base.as_ref(),
-        &head,
-        &history,
-        MetricRules {
-            catalog,
-            tolerance: None,
-        },
-    )
+    verdict::compare(base.as_ref(), &head, &history, rules(catalog))
 }
 
 /// Change points and noise for each series.
 pub fn history(catalog: &Catalog, results: Results) -> History {
-    let mut dataset = results.reader.finish();
+    let mut dataset = results.builder.finish();
     dataset.keep_branch(None);
-    verdict::history(
-        &dataset,
-        MetricRules {
-            catalog,
-            tolerance: None,
-        },
-        DEFAULT_RUNS,
-    )
+
+    verdict::history(&dataset, rules(catalog), DEFAULT_RUNS)
+}
+
+fn rules(catalog: &Catalog) -> MetricRules<'_> {
+    MetricRules {
+        catalog,
+        tolerance: None,
+    }
 }

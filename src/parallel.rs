@@ -1,40 +1,53 @@
 //! Work that is spread over the machine's cores, where there are threads.
 
-#[cfg(target_arch = "wasm32")]
-pub fn map<T, R>(items: &[T], work: impl Fn(&T) -> R) -> Vec<R> {
-    items.iter().map(work).collect()
-}
+use std::sync::LazyLock;
 
-/// The results are in the order of the items.
-#[cfg(not(target_arch = "wasm32"))]
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Each thread takes memory, and more than this seldom gain anything on results.
+const MOST_THREADS: usize = 4;
+/// Fewer series or files aren't worth starting a thread for.
+const FEW: usize = 16;
+
+/// None in the browser, and wherever else threads can't be started. Rayon's own pool would panic.
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    // The allocator reserves 64 MB for each thread, which counts against a cap such as `ulimit -v`.
+    #[cfg(target_os = "linux")]
+    if rustix::process::getrlimit(rustix::process::Resource::As)
+        .current
+        .is_some()
+    {
+        return None;
+    }
+
+    let cores = std::thread::available_parallelism().ok()?.get();
+    let builder = ThreadPoolBuilder::new().num_threads(cores.min(MOST_THREADS));
+    builder.build().ok()
+});
+
+/// Does the work on each item. The results are in the order of the items.
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    use std::sync::LazyLock;
-
-    use rayon::prelude::*;
-
-    /// Fewer items aren't worth waking a thread for.
-    const FEW: usize = 64;
-    // Rayon's global pool panics where threads can't be started.
-    static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
-        // The allocator reserves 64 MB for each thread, which counts against a cap such as `ulimit -v`.
-        #[cfg(target_os = "linux")]
-        if rustix::process::getrlimit(rustix::process::Resource::As)
-            .current
-            .is_some()
-        {
-            return None;
-        }
-        let cores = std::thread::available_parallelism()
-            .ok()
-            .map(usize::from)
-            .filter(|&cores| cores > 1)?;
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(cores.min(4))
-            .build()
-            .ok()
-    });
-    match (items.len() >= FEW).then(|| POOL.as_ref()).flatten() {
+    match pool_for(items) {
         Some(pool) => pool.install(|| items.par_iter().map(&work).collect()),
         None => items.iter().map(work).collect(),
     }
+}
+
+/// Cuts the items into one share for each thread, and does the work on each share. The results are
+/// in the order of the shares.
+pub fn in_shares<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+    let Some(pool) = pool_for(items) else {
+        return vec![work(items)];
+    };
+
+    let share = items.len().div_ceil(pool.current_num_threads());
+    pool.install(|| items.par_chunks(share).map(&work).collect())
+}
+
+fn pool_for<T>(items: &[T]) -> Option<&'static ThreadPool> {
+    if items.len() < FEW {
+        return None;
+    }
+    POOL.as_ref()
 }

@@ -3,20 +3,20 @@
 use std::path::PathBuf;
 
 use super::exit::Exit;
-use super::files;
 use super::output::Format;
 use super::repository::{RepoArg, connect};
 use super::tolerance::tolerance;
+use super::{files, result_files};
 use crate::catalog::Catalog;
 use crate::error::Result;
-use crate::github::RunRef;
-use crate::github::{read_run, rerun_command};
+use crate::github::{RunRef, read_run, rerun_command};
+use crate::plan::Request;
 use crate::readers::FileErrors;
-use crate::render::{self, COMMENT_LIMIT};
+use crate::render::{self, COMMENT_LIMIT, Document, Folds};
 use crate::store::{Dataset, DatasetBuilder};
-use crate::verdict::{self, MetricRules};
+use crate::verdict::{self, Comparison, MetricRules};
 
-/// By which the comment is found again.
+/// The comment starts with this, so that a later run can find it and rewrite it.
 const MARKER: &str = "<!-- benchmatrix compare -->";
 
 #[derive(clap::Args)]
@@ -26,7 +26,8 @@ Examples:
   benchmatrix compare --head tonight --history store --fail-on regressed,failed,missing
   benchmatrix compare --base 123 --head 124 --repo me/models --comment 12")]
 pub struct Args {
-    /// Files, folders or runs of the base. For an A/B run, the same as --head [default: the history's last level]
+    /// Files, folders or runs of the base. For an A/B run, the same as --head [default: the
+    /// history's last level]
     #[arg(long, value_name = "PATH", num_args = 1.., required_unless_present = "history")]
     base: Vec<PathBuf>,
     /// Files, folders or runs of the head
@@ -35,7 +36,8 @@ pub struct Args {
     /// Earlier results, from which the noise is known
     #[arg(long, value_name = "PATH", num_args = 1..)]
     history: Vec<PathBuf>,
-    /// The branch of the history to use, or a glob [default: the base's, else the one with most runs]
+    /// The branch of the history to use, or a glob [default: the base's, else the one with most
+    /// runs]
     #[arg(long)]
     branch: Option<String>,
     /// The smallest change that matters [default: the catalog's, else 10%]
@@ -61,89 +63,86 @@ pub struct Args {
 }
 
 pub async fn run(args: &Args, mut catalog: Catalog) -> Result<Exit> {
-    let mut head = side(args, &args.head, &mut catalog).await?;
+    let mut head = read_side(args, &args.head, &mut catalog).await?;
     let mut base = match &args.base {
         none if none.is_empty() => None,
         same if *same == args.head => Some(head.clone()),
-        paths => Some(side(args, paths, &mut catalog).await?),
+        paths => Some(read_side(args, paths, &mut catalog).await?),
     };
-    let mut history = side(args, &args.history, &mut catalog).await?;
+    let mut history = read_side(args, &args.history, &mut catalog).await?;
+
+    let rules = MetricRules {
+        catalog: &catalog,
+        tolerance: args.tolerance,
+    };
     verdict::choose_runs(
         base.as_mut(),
         &mut head,
         &mut history,
         args.branch.as_deref(),
     );
-    let comparison = verdict::compare(
-        base.as_ref(),
-        &head,
-        &history,
-        MetricRules {
-            catalog: &catalog,
-            tolerance: args.tolerance,
-        },
-    );
+    let comparison = verdict::compare(base.as_ref(), &head, &history, rules);
     if comparison.series.is_empty() {
-        return Err(files::no_results(
-            &[&args.base[..], &args.head].concat(),
-            &comparison.notes,
-        ));
+        let paths = [&args.base[..], &args.head].concat();
+        return Err(result_files::no_results(&paths, &comparison.notes));
     }
-    let settings = args
-        .plan
-        .as_deref()
-        .map(files::plan)
-        .transpose()?
-        .unwrap_or_default()
-        .request;
-    let document = || {
-        let command = base
-            .as_ref()
-            .and_then(|base| rerun_command(&catalog, &comparison, [base, &head], &settings));
-        render::Document {
-            command,
-            ..render::comparison(&comparison)
-        }
+
+    let settings = match &args.plan {
+        Some(path) => files::plan(path)?.request,
+        None => Request::default(),
     };
-    args.format.show(
-        &comparison,
-        document,
-        || render::comparison_csv(&comparison),
-        args.all,
-    )?;
+    let rerun = |base| rerun_command(&catalog, &comparison, [base, &head], &settings);
+    let document = || Document {
+        command: base.as_ref().and_then(rerun),
+        ..render::comparison(&comparison)
+    };
+
+    let csv = || render::comparison_csv(&comparison);
+    let folds = if args.all { Folds::Open } else { Folds::Closed };
+    args.format.print(&comparison, document, csv, folds)?;
     if let Some(number) = args.comment {
-        let of_link = args
-            .head
-            .iter()
-            .find_map(|path| RunRef::parse(path.to_str()?).ok()?.repo);
-        let client = connect(of_link.map_or_else(|| args.repo.repo(&catalog), Ok)?)?;
-        client
-            .keep_comment(number, MARKER, &document().markdown(COMMENT_LIMIT))
-            .await?;
+        comment(args, &catalog, number, &document()).await?;
     }
-    let is_met = comparison.counts.iter().any(|(verdict, _)| {
-        args.fail_on
-            .iter()
-            .any(|name| name.eq_ignore_ascii_case(verdict.label()))
-    });
-    Ok(if is_met {
-        Exit::ConditionMet
-    } else {
-        Exit::Done
-    })
+    Ok(Exit::failing_on(has_any(&comparison, &args.fail_on)))
 }
 
-/// A name that is no file but reads as a run is one.
-async fn side(args: &Args, paths: &[PathBuf], catalog: &mut Catalog) -> Result<Dataset> {
+/// A name that is no file but reads as a run is one. A run can bring a catalog of its own.
+async fn read_side(args: &Args, paths: &[PathBuf], catalog: &mut Catalog) -> Result<Dataset> {
     let is_run = |path: &PathBuf| !path.exists() && RunRef::parse(&path.to_string_lossy()).is_ok();
     let (runs, local): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(is_run);
-    let (mut reader, mut faults) = (DatasetBuilder::default(), FileErrors::default());
+
+    let mut builder = DatasetBuilder::default();
+    let mut errors = FileErrors::default();
     for run in runs {
         let (client, id) = args.repo.open(&run.to_string_lossy(), catalog)?;
-        if let Some(other) = read_run(&client, catalog, id, &mut reader, &mut faults).await? {
-            *catalog = other;
+        if let Some(of_run) = read_run(&client, catalog, id, &mut builder, &mut errors).await? {
+            *catalog = of_run;
         }
     }
-    files::read_into(&mut reader, catalog, &local, &mut faults)?;
-    files::settle(faults).map(|()| reader.finish())
+    result_files::read_into(&mut builder, catalog, &local, &mut errors)?;
+
+    result_files::settle(errors)?;
+    Ok(builder.finish())
+}
+
+/// Where the head is a run's link, the comment goes to that run's repository.
+async fn comment(args: &Args, catalog: &Catalog, number: u64, document: &Document) -> Result<()> {
+    let repo_of_link = |path: &PathBuf| RunRef::parse(path.to_str()?).ok()?.repo;
+    let repo = match args.head.iter().find_map(repo_of_link) {
+        Some(repo) => repo,
+        None => args.repo.repo(catalog)?,
+    };
+
+    let markdown = document.markdown(COMMENT_LIMIT);
+    Ok(connect(repo)?
+        .keep_comment(number, MARKER, &markdown)
+        .await?)
+}
+
+fn has_any(comparison: &Comparison, verdicts: &[String]) -> bool {
+    let is_listed = |label: &str| verdicts.iter().any(|name| name.eq_ignore_ascii_case(label));
+    comparison
+        .counts
+        .iter()
+        .any(|(verdict, _)| is_listed(verdict.label()))
 }

@@ -12,7 +12,7 @@ use super::exit::Exit;
 use super::http::{Http, now};
 use super::repository::{RepoArg, connect};
 use super::request_args::RequestArgs;
-use super::{files, output, watch};
+use super::{output, result_files, watch};
 use crate::catalog::{Catalog, FILE_NAME};
 use crate::error::{Error, Result};
 use crate::github::{
@@ -203,7 +203,7 @@ fn preview(args: &Args, order: &DispatchOrder, catalog: &Catalog, plan: &Plan) -
 
     let mut document = render::plan_preview(plan);
     if !args.history.is_empty() {
-        let history = files::dataset(catalog, &args.history)?;
+        let history = result_files::dataset(catalog, &args.history)?;
         let rules = MetricRules {
             catalog,
             tolerance: None,

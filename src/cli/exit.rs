@@ -11,3 +11,14 @@ pub enum Exit {
     /// What shells report after Ctrl-C: 128 plus the number of SIGINT.
     Interrupted = 130,
 }
+
+impl Exit {
+    /// The code of a command that has done its work, given whether `--fail-on` was met.
+    pub fn failing_on(is_met: bool) -> Self {
+        if is_met {
+            Self::ConditionMet
+        } else {
+            Self::Done
+        }
+    }
+}

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use super::exit::Exit;
-use super::files;
 use super::output::Format;
+use super::result_files;
 use super::tolerance::tolerance;
 use crate::catalog::Catalog;
-use crate::error::Result;
-use crate::render;
+use crate::error::{Error, Result};
+use crate::render::{self, Folds};
+use crate::text::some_of;
 use crate::verdict::{self, DEFAULT_RUNS, MetricRules};
 
 #[derive(clap::Args)]
@@ -21,9 +22,11 @@ pub struct Args {
     #[arg(long)]
     branch: Option<String>,
     /// Give the smallest change that this many runs a side could show
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_RUNS as u16, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_RUNS as u16)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
-    /// The smallest change that matters; steps under a quarter of it are passed over [default: the catalog's, else 10%]
+    /// The smallest change that matters; steps under a quarter of it are passed over [default: the
+    /// catalog's, else 10%]
     #[arg(long, value_parser = tolerance, value_name = "SHARE")]
     tolerance: Option<f64>,
     #[arg(long, default_value = "table", ignore_case = true)]
@@ -37,37 +40,32 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
-    let mut dataset = files::dataset(catalog, &args.paths)?;
+    let mut dataset = result_files::dataset(catalog, &args.paths)?;
     if dataset.runs.is_empty() {
-        return Err(files::no_results(&args.paths, &dataset.notes));
+        return Err(result_files::no_results(&args.paths, &dataset.notes));
     }
-    let branches = crate::text::some_of(dataset.branches(), 12);
+
+    let branches = some_of(dataset.branches(), 12);
     dataset.keep_branch(args.branch.as_deref());
     if dataset.runs.is_empty() {
-        return Err(crate::Error::new(
+        return Err(Error::new(
             "No run is of that branch",
             format!("Choose from: {branches}."),
         ));
     }
-    let history = verdict::history(
-        &dataset,
-        MetricRules {
-            catalog,
-            tolerance: args.tolerance,
-        },
-        args.runs.into(),
-    );
-    args.format.show(
+
+    let rules = MetricRules {
+        catalog,
+        tolerance: args.tolerance,
+    };
+    let history = verdict::history(&dataset, rules, args.runs.into());
+    args.format.print(
         &history,
         || render::history(&history),
         || render::history_csv(&history),
-        args.all,
+        if args.all { Folds::Open } else { Folds::Closed },
     )?;
-    let is_met =
-        args.fail_on.is_some() && history.series.iter().any(|trend| trend.silent.is_some());
-    Ok(if is_met {
-        Exit::ConditionMet
-    } else {
-        Exit::Done
-    })
+
+    let has_silent = history.series.iter().any(|trend| trend.silent.is_some());
+    Ok(Exit::failing_on(args.fail_on.is_some() && has_silent))
 }

@@ -15,6 +15,7 @@ mod history;
 mod http;
 mod init;
 mod list;
+mod listing;
 mod output;
 mod pack;
 mod plan;
@@ -23,7 +24,9 @@ mod ready;
 mod report;
 mod repository;
 mod request_args;
+mod result_files;
 mod retry;
+mod stamp_args;
 mod tolerance;
 mod watch;
 

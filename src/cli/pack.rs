@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::exit::Exit;
-use super::{files, output};
+use super::{files, output, result_files};
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::text::count;
@@ -20,16 +20,18 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
-    let dataset = files::dataset(catalog, &args.paths)?;
+    let dataset = result_files::dataset(catalog, &args.paths)?;
     if dataset.runs.is_empty() {
-        return Err(files::no_results(&args.paths, &dataset.notes));
+        return Err(result_files::no_results(&args.paths, &dataset.notes));
     }
-    dataset.notes.iter().for_each(|note| output::warn(note));
-    output::say(&format!(
-        "Packed {} over {}",
-        count(dataset.series.len(), "series"),
-        count(dataset.runs.len(), "run")
-    ));
+
+    for note in &dataset.notes {
+        output::warn(note);
+    }
+    let series = count(dataset.series.len(), "series");
+    let runs = count(dataset.runs.len(), "run");
+    output::say(&format!("Packed {series} over {runs}"));
+
     match &args.output {
         Some(path) => files::write(path, &dataset.bundle()).map(|()| Exit::Done),
         None => output::print(&dataset.bundle()),

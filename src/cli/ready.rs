@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::collect::{StampArgs, records_json};
 use super::environment::in_actions;
 use super::exit::Exit;
+use super::stamp_args::StampArgs;
 use super::{files, output};
 use crate::error::Result;
 use crate::plan::include;
-use crate::{render, report};
+use crate::render::{compact_json, records_json};
+use crate::report::{self, Readiness};
 
 #[derive(clap::Args)]
 #[command(
@@ -27,35 +28,42 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    // Where every export failed, nothing made the folder.
-    let built = if args.built.exists() {
-        files::under(&args.built)?
-    } else {
-        Vec::new()
-    };
-    let built: Vec<String> = built
-        .iter()
-        .filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
-        .collect();
-    let (rows, mut failures) = report::ready(&files::plan(&args.plan)?, &built);
+    let plan = files::plan(&args.plan)?;
+    let Readiness { rows, mut failures } = report::ready(&plan, &built_names(args)?);
+
     let stamp = StampArgs::default().stamp(None, None)?;
     for failure in &mut failures {
-        stamp.apply(failure);
+        failure.stamp.fill_from(&stamp);
         output::warn(&format!(
             "{} with {} doesn't run on {}. {}",
-            failure.model(),
-            failure.config(),
+            failure.model.name,
+            failure.model.config,
             failure.device(),
-            failure.info("cause")
+            failure.failure_cause(),
         ));
     }
-    if let Some(path) = args.failures.as_ref().filter(|_| !failures.is_empty()) {
+    if let Some(path) = &args.failures
+        && !failures.is_empty()
+    {
         files::write(path, &records_json(&failures))?;
     }
-    let (jobs, matrix) = (rows.len().to_string(), render::json(&include(rows), false));
+
+    let jobs = rows.len().to_string();
+    let matrix = compact_json(&include(rows));
     if in_actions() {
         output::set_outputs(&[("benchmark_configs", matrix), ("jobs", jobs)])
     } else {
         output::print(&(matrix + "\n"))
     }
+}
+
+fn built_names(args: &Args) -> Result<Vec<String>> {
+    // Where every export failed, nothing made the folder.
+    if !args.built.exists() {
+        return Ok(Vec::new());
+    }
+
+    let paths = files::under(&args.built)?;
+    let names = paths.iter().filter_map(|path| path.file_name());
+    Ok(names.map(|name| name.to_string_lossy().into()).collect())
 }

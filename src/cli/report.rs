@@ -5,14 +5,15 @@ use std::path::PathBuf;
 
 use super::catalog_arg::CatalogArg;
 use super::exit::Exit;
-use super::files;
-use super::output::Format;
-use super::repository::RepoArg;
+use super::output::{self, Format};
+use super::repository::{FetchedRun, RepoArg};
+use super::{files, result_files};
 use crate::error::Result;
 use crate::github::{Board, visit_results};
+use crate::plan::Plan;
 use crate::readers::{self, FileErrors};
-use crate::render;
-use crate::report::{Outcome, Report, Source};
+use crate::render::{self, Folds};
+use crate::report::{Evidence, FileRecords, Outcome, Report};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -77,59 +78,80 @@ impl Condition {
 
 pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let plan = files::plan(&args.plan)?;
-    let (mut sources, mut faults, mut evidence) = (Vec::new(), FileErrors::default(), Vec::new());
+    let mut errors = FileErrors::default();
+    let mut found = Vec::new();
     let mut read = |path: &str, file: &mut dyn BufRead| {
-        readers::read(file).map(|records| {
-            sources.push(Source {
-                path: path.into(),
-                records,
-            })
-        })
+        let records = readers::read(file)?;
+        found.push(FileRecords {
+            path: path.into(),
+            records,
+        });
+        Ok(())
     };
-    files::visit(&args.paths, &mut faults, &mut read)?;
+    result_files::visit(&args.paths, &mut errors, &mut read)?;
+
+    let mut evidence = Vec::new();
     if let Some(run) = &args.run {
-        let (client, run, mut catalog) = args.repo.read(run, catalog).await?;
-        evidence = Board::of_plan(&plan, &client.jobs(run.id).await?)
-            .tiles
-            .iter()
-            .map(|tile| tile.evidence(run.state()))
-            .collect();
-        catalog.workflows = plan
-            .workflows
-            .iter()
-            .map(|workflow| (workflow.file.clone(), workflow.clone()))
-            .collect();
+        let mut fetched = args.repo.fetch_run(run, catalog).await?;
+        evidence = evidence_of_jobs(&fetched, &plan).await?;
+
         if args.paths.is_empty() {
-            let fetched = visit_results(&client, &catalog, &run, &mut faults, &mut read).await;
-            faults.broken.extend(fetched.err());
+            // The plan knows best how its run names its artifacts.
+            let workflows = plan
+                .workflows
+                .iter()
+                .map(|it| (it.file.clone(), it.clone()));
+            fetched.catalog.workflows = workflows.collect();
+
+            let FetchedRun {
+                client,
+                run,
+                catalog,
+            } = &fetched;
+            let outcome = visit_results(client, catalog, run, &mut errors, &mut read).await;
+            errors.broken.extend(outcome.err());
         }
     }
-    // A broken file costs only its own cell, which the report then shows as missing.
-    let notes: Vec<_> = faults
-        .broken
-        .drain(..)
-        .map(|error| format!("{}. {}", error.cause, error.next))
-        .collect();
-    files::settle(faults)?;
-    if matches!(args.format, Format::Json | Format::Csv) {
-        notes.iter().for_each(|note| super::output::warn(note));
-    }
-    let report = Report::new(&plan, &sources, &evidence, notes);
-    args.format.show(
+
+    let notes = notes_on(errors, args.format)?;
+    let report = Report::new(&plan, &found, &evidence, notes);
+    args.format.print(
         &report,
         || render::report(&report),
         || render::report_csv(&report),
-        true,
+        Folds::Open,
     )?;
-    Ok(
-        if args
-            .fail_on
-            .iter()
-            .any(|condition| condition.is_met(&report))
-        {
-            Exit::ConditionMet
-        } else {
-            Exit::Done
-        },
-    )
+
+    let is_met = args
+        .fail_on
+        .iter()
+        .any(|condition| condition.is_met(&report));
+    Ok(Exit::failing_on(is_met))
+}
+
+async fn evidence_of_jobs(fetched: &FetchedRun, plan: &Plan) -> Result<Vec<Evidence>> {
+    let jobs = fetched.client.jobs(fetched.run.id).await?;
+    let tiles = Board::of_plan(plan, &jobs).tiles;
+
+    Ok(tiles
+        .iter()
+        .map(|tile| tile.evidence(fetched.run.state()))
+        .collect())
+}
+
+/// A broken file is a note here, and no error: it costs only its own cell, which shows as missing.
+fn notes_on(mut errors: FileErrors, format: Format) -> Result<Vec<String>> {
+    let broken = errors.broken.drain(..);
+    let notes: Vec<_> = broken
+        .map(|error| format!("{}. {}", error.cause, error.next))
+        .collect();
+    result_files::settle(errors)?;
+
+    // In the other formats, people read the notes in the report itself.
+    if matches!(format, Format::Json | Format::Csv) {
+        for note in &notes {
+            output::warn(note);
+        }
+    }
+    Ok(notes)
 }

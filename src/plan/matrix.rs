@@ -15,7 +15,7 @@ pub enum Side {
 }
 
 impl Side {
-    const BOTH: [Self; 2] = [Self::Base, Self::Head];
+    pub const BOTH: [Self; 2] = [Self::Base, Self::Head];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -82,16 +82,6 @@ impl Plan {
 
         let row_for = |side| self.with_axes(&export.row, side, None);
         Side::BOTH.map(row_for).into()
-    }
-
-    /// The names under which a cell's exports are handed on: one, or one for each side.
-    pub(crate) fn export_names(&self, cell: &Cell) -> Vec<String> {
-        if self.repeats() == 0 {
-            return vec![cell.export.clone()];
-        }
-
-        let name_for = |side: Side| format!("{}{}", cell.export, side.name());
-        Side::BOTH.map(name_for).into()
     }
 
     pub(crate) fn commit_of(&self, side: Side) -> &str {

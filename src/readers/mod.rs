@@ -1,20 +1,19 @@
-//! Bytes → records: one file a format.
+//! Bytes → records. Each format is one file in `formats/`, behind the `Reader` trait.
 
 pub mod archive;
 mod content;
 pub mod farm;
 mod files;
-mod google;
-mod jetpack;
-mod llama_bench;
-mod minibench;
+mod formats;
 mod objects;
+mod reader;
+mod tell_apart;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
-mod v3;
-mod xctest;
+mod unread;
 
-pub use content::{Content, Unread, is_result_name, read, tell_apart};
-pub use files::{FileErrors, Visit};
+pub use content::{Content, read};
+pub use files::{FileErrors, Visit, is_result_name};
 pub use objects::{MAX_DEPTH, Objects};
-pub use v3::record as v3_record;
+pub use tell_apart::tell_apart;
+pub use unread::Unread;

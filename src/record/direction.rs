@@ -2,30 +2,30 @@
 
 use crate::catalog::Better;
 
-/// Which way is better, by a metric's name or unit alone.
+/// Parts of a name that mark a rate or a quality, wherever they stand.
+const HIGHER_MARKS: [&str; 7] = [
+    "throughput",
+    "per_sec",
+    "persec",
+    "per sec",
+    "speedup",
+    "accuracy",
+    "flops",
+];
+
+/// Which way is better, by a metric's name or unit alone. Most metrics are costs.
 pub fn direction(name: &str) -> Better {
     let name = name.to_ascii_lowercase();
-    let words: Vec<_> = name
-        .split(|c: char| !c.is_ascii_alphanumeric() && c != '/')
-        .collect();
-    let is_rate = |word: &&str| {
-        ["/s", "/sec", "/second"]
-            .iter()
-            .any(|end| word.ends_with(end))
-            || matches!(*word, "tps" | "fps" | "qps")
-    };
-    let marks = [
-        "throughput",
-        "per_sec",
-        "persec",
-        "per sec",
-        "speedup",
-        "accuracy",
-        "flops",
-    ];
-    if marks.iter().any(|mark| name.contains(mark)) || words.iter().any(is_rate) {
+    let mut words = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '/');
+
+    if HIGHER_MARKS.iter().any(|mark| name.contains(mark)) || words.any(is_rate) {
         Better::Higher
     } else {
         Better::Lower
     }
+}
+
+fn is_rate(word: &str) -> bool {
+    let per_second = ["/s", "/sec", "/second"];
+    per_second.iter().any(|end| word.ends_with(end)) || matches!(word, "tps" | "fps" | "qps")
 }

@@ -1,9 +1,17 @@
-//! The v3 record: one metric of one model on one device.
+//! The v3 record: one metric of one model on one device, and what makes two records one series.
 
 mod direction;
+mod failure;
+mod info;
+pub mod lenient;
+mod naming;
+mod series_key;
 mod stamp;
 mod v3;
 
 pub use direction::direction;
-pub use stamp::Stamp;
-pub use v3::{FAILURE_METRIC, FailureKind, Record, number, string};
+pub use failure::FailureKind;
+pub use info::{Info, MetricInfo};
+pub use series_key::SeriesKey;
+pub use stamp::{Stamp, branch_name};
+pub use v3::Record;

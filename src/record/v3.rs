@@ -1,183 +1,211 @@
 //! The v3 record of PyTorch's benchmark database, which every reader writes and the store keeps.
+//!
+//! Each struct keeps the members that benchmatrix doesn't know in `other`, and writes them back.
 
-use serde::Serialize;
-use serde_json::{Value, json};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::{Number, Value};
 
+use super::info::{Info, MetricInfo};
+use super::lenient;
+use super::stamp::Stamp;
 use crate::catalog::{Args, Better};
-use crate::plan::CellRef;
-use crate::text;
+use crate::error::{Error, Result};
 
-/// The metric of a record that reports a failure. Its one value, 0, is no measurement.
-pub const FAILURE_METRIC: &str = "FAILURE_REPORT";
+const SEE_THE_DOCS: &str = "See docs/results.md for the format.";
 
-/// One metric of one model on one device, in the v3 format. Serialize it to read it.
-///
-/// It is kept as JSON, so that members which benchmatrix doesn't know pass through unchanged.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Record(pub(crate) Value);
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum FailureKind {
-    /// No device ran.
-    Job,
-    /// One device gave no usable result.
-    Device,
-    Export,
+/// One metric of one model on one device.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, expecting = "an object")]
+pub struct Record {
+    #[serde(deserialize_with = "lenient::or_default")]
+    pub benchmark: Benchmark,
+    #[serde(deserialize_with = "lenient::or_default")]
+    pub model: Model,
+    pub metric: Metric,
+    /// The first is the device.
+    #[serde(deserialize_with = "lenient::or_default")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub runners: Vec<Runner>,
+    #[serde(flatten)]
+    pub stamp: Stamp,
+    #[serde(deserialize_with = "lenient::id")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub job_id: Option<u64>,
+    #[serde(flatten)]
+    pub other: Args,
 }
 
-impl FailureKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Job => "GIT_JOB",
-            Self::Device => "DEVICE_JOB",
-            Self::Export => "EXPORT_JOB",
-        }
-    }
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, expecting = "an object for 'benchmark'")]
+pub struct Benchmark {
+    #[serde(deserialize_with = "lenient::text")]
+    pub name: String,
+    #[serde(flatten)]
+    pub other: Args,
+    #[serde(deserialize_with = "lenient::texts")]
+    pub extra_info: IndexMap<String, String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, expecting = "an object for 'model'")]
+pub struct Model {
+    #[serde(deserialize_with = "lenient::text")]
+    pub name: String,
+    #[serde(flatten)]
+    pub other: Args,
+    #[serde(rename = "backend", deserialize_with = "lenient::text")]
+    pub config: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, expecting = "an object for 'metric'")]
+pub struct Metric {
+    #[serde(deserialize_with = "lenient::text")]
+    pub name: String,
+    /// A `Number` keeps every digit of a large count. None is a sample that wasn't finite.
+    #[serde(rename = "benchmark_values", deserialize_with = "lenient::samples")]
+    pub samples: Vec<Option<Number>>,
+    #[serde(flatten)]
+    pub other: Args,
+    #[serde(deserialize_with = "lenient::texts")]
+    pub extra_info: IndexMap<String, String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, expecting = "an object for each of the 'runners'")]
+pub struct Runner {
+    #[serde(deserialize_with = "lenient::text")]
+    pub name: String,
+    #[serde(rename = "type", deserialize_with = "lenient::text")]
+    pub os: String,
+    #[serde(flatten)]
+    pub other: Args,
 }
 
 impl Record {
-    pub(crate) fn new(
-        benchmark: &str,
-        model: &str,
-        backend: &str,
-        metric: &str,
-        values: &[f64],
-    ) -> Self {
-        Self(json!({
-            "benchmark": { "name": benchmark, "mode": "inference", "extra_info": {} },
-            "model": { "name": model, "type": "OSS model", "backend": backend },
-            "metric": { "name": metric, "benchmark_values": values, "target_value": 0, "extra_info": {} },
-            "runners": [{ "name": "", "type": "" }],
-        }))
+    /// A measurement, with the members that PyTorch's database expects of each.
+    pub fn new(benchmark: &str, model: &str, config: &str, metric: &str, samples: &[f64]) -> Self {
+        let member = |key: &str, value: Value| Args::from_iter([(key.into(), value)]);
+
+        Self {
+            benchmark: Benchmark {
+                name: benchmark.into(),
+                other: member("mode", "inference".into()),
+                ..Benchmark::default()
+            },
+            model: Model {
+                name: model.into(),
+                other: member("type", "OSS model".into()),
+                config: config.into(),
+            },
+            metric: Metric {
+                name: metric.into(),
+                samples: samples.iter().copied().map(Number::from_f64).collect(),
+                other: member("target_value", 0.into()),
+                ..Metric::default()
+            },
+            runners: vec![Runner::default()],
+            ..Self::default()
+        }
     }
 
-    pub(crate) fn failure(benchmark: &str, kind: FailureKind, cause: &str) -> Self {
-        let mut record = Self::new(benchmark, "", "", FAILURE_METRIC, &[]);
-        record.0["metric"]["benchmark_values"] = json!([0]);
-        record
-            .with_info("failure_type", kind.name())
-            .with_info("job_conclusion", "FAILURE")
-            .with_info("cause", cause)
+    /// Reads a JSON object that is in the v3 format.
+    pub fn from_json(object: &Value) -> Result<Self> {
+        match Self::deserialize(object) {
+            Ok(record) => record.checked(),
+            Err(why) => Err(Error::new(
+                format!("the v3 record is malformed: {why}"),
+                SEE_THE_DOCS,
+            )),
+        }
     }
 
-    pub(crate) fn on(mut self, device: &str, os: &str) -> Self {
-        self.set_device(device);
-        self.0["runners"][0]["type"] = os.into();
+    /// The record, if it has all that a record must have.
+    pub fn checked(self) -> Result<Self> {
+        if self.metric.name.is_empty() {
+            return Err(Error::new("the v3 record has no metric.name", SEE_THE_DOCS));
+        }
+        Ok(self)
+    }
+
+    /// Whether a JSON object is meant as a v3 record.
+    pub fn fits(object: &Value) -> bool {
+        object["metric"].is_object()
+    }
+
+    pub fn on(mut self, device: &str, os: &str) -> Self {
+        let runner = self.runner_mut();
+        runner.name = device.into();
+        runner.os = os.into();
         self
     }
 
-    pub(crate) fn measured_in(self, unit: &str, better: Better) -> Self {
-        self.with_detail("unit", unit)
-            .with_detail("better", better.name())
+    pub fn measured_in(self, unit: &str, better: Better) -> Self {
+        self.with_metric_info(MetricInfo::Unit, unit)
+            .with_metric_info(MetricInfo::Better, better.name())
     }
 
-    /// Sets a member of `benchmark.extra_info`, unless the value is empty.
-    pub(crate) fn with_info(self, key: &str, value: &str) -> Self {
-        self.with("benchmark", key, value)
-    }
-
-    /// Sets a member of `metric.extra_info`, unless the value is empty.
-    pub(crate) fn with_detail(self, key: &str, value: &str) -> Self {
-        self.with("metric", key, value)
-    }
-
-    fn with(mut self, part: &str, key: &str, value: &str) -> Self {
-        if !value.is_empty() {
-            self.0[part]["extra_info"][key] = value.into();
-        }
+    /// An empty value sets nothing.
+    pub fn with_info(mut self, info: Info, value: &str) -> Self {
+        set(&mut self.benchmark.extra_info, info.key(), value);
         self
     }
 
-    pub(crate) fn set_device(&mut self, name: &str) {
-        if !self.0["runners"][0].is_object() {
-            self.0["runners"] = json!([{ "name": "", "type": "" }]);
+    /// An empty value sets nothing.
+    pub fn with_metric_info(mut self, info: MetricInfo, value: &str) -> Self {
+        set(&mut self.metric.extra_info, info.key(), value);
+        self
+    }
+
+    /// Empty where the record doesn't say.
+    pub fn info(&self, info: Info) -> &str {
+        let value = self.benchmark.extra_info.get(info.key());
+        value.map_or("", String::as_str)
+    }
+
+    /// Empty where the record doesn't say.
+    pub fn metric_info(&self, info: MetricInfo) -> &str {
+        let value = self.metric.extra_info.get(info.key());
+        value.map_or("", String::as_str)
+    }
+
+    pub fn device(&self) -> &str {
+        self.runners.first().map_or("", |runner| &runner.name)
+    }
+
+    pub fn os(&self) -> &str {
+        self.runners.first().map_or("", |runner| &runner.os)
+    }
+
+    /// The physical machine, where the record names one.
+    pub fn instance(&self) -> &str {
+        match self.info(Info::InstanceArn) {
+            "" => self.info(Info::Instance),
+            arn => arn,
         }
-        self.0["runners"][0]["name"] = name.into();
     }
 
-    pub(crate) fn model(&self) -> &str {
-        string(&self.0["model"]["name"])
+    /// The samples, with NaN for each that wasn't finite.
+    pub fn values(&self) -> Vec<f64> {
+        let value = |sample: &Option<Number>| sample.as_ref().and_then(Number::as_f64);
+        let samples = self.metric.samples.iter();
+
+        samples
+            .map(|sample| value(sample).unwrap_or(f64::NAN))
+            .collect()
     }
 
-    pub(crate) fn config(&self) -> &str {
-        string(&self.0["model"]["backend"])
-    }
-
-    pub(crate) fn metric(&self) -> &str {
-        string(&self.0["metric"]["name"])
-    }
-
-    pub(crate) fn device(&self) -> &str {
-        string(&self.0["runners"][0]["name"])
-    }
-
-    pub(crate) fn os(&self) -> &str {
-        string(&self.0["runners"][0]["type"])
-    }
-
-    pub(crate) fn info(&self, key: &str) -> &str {
-        string(&self.0["benchmark"]["extra_info"][key])
-    }
-
-    pub(crate) fn detail(&self, key: &str) -> &str {
-        string(&self.0["metric"]["extra_info"][key])
-    }
-
-    pub(crate) fn is_failure(&self) -> bool {
-        self.metric() == FAILURE_METRIC
-    }
-
-    pub(crate) fn has_values(&self) -> bool {
-        !self.is_failure()
-            && self.0["metric"]["benchmark_values"]
-                .as_array()
-                .is_some_and(|all| all.iter().any(Value::is_number))
-    }
-
-    /// Names the record by its cell's model and config, and stores the cell's id and args in it.
-    pub(crate) fn named_by(mut self, cell: &CellRef) -> Self {
-        // Where a tool's own test was the record's model, it now has to live on in the metric's name.
-        if self.detail("subject") == self.model() && !self.model().is_empty() {
-            self.0["metric"]["name"] = format!("{} {}", self.model(), self.metric()).into();
+    pub(super) fn runner_mut(&mut self) -> &mut Runner {
+        if self.runners.is_empty() {
+            self.runners.push(Runner::default());
         }
-        self.0["model"]["name"] = cell.model.as_str().into();
-        self.0["model"]["backend"] = cell.config.name.as_str().into();
-        let json = |args: &Args| {
-            if args.is_empty() {
-                String::new()
-            } else {
-                Value::from(args.clone()).to_string()
-            }
-        };
-        self.with_info("benchmark_config", &json(&cell.row))
-            .with_info("config_args", &json(&cell.config.args))
-    }
-
-    /// Makes it a result of this cell. The catalog's device replaces a tool's own name for the machine, which is
-    /// kept as the instance: hosted runners change CPU from job to job, and would otherwise split the series.
-    pub(crate) fn of_cell(self, cell: &CellRef) -> Self {
-        let mut record = self
-            .named_by(cell)
-            .with_info("cell_id", &cell.id().unwrap_or_default());
-        for axis in ["side", "repeat"] {
-            record = record.with_info(axis, &cell.axis(axis).unwrap_or_default());
-        }
-        let reported = record.device().to_owned();
-        match &cell.variant {
-            Some(variant) if reported.is_empty() || !record.info("reader").is_empty() => {
-                record.set_device(&variant.label());
-                record.with_info("instance", &reported)
-            }
-            _ => record,
-        }
+        &mut self.runners[0]
     }
 }
 
-pub fn string(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-/// A number, or a string that holds one.
-pub fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| text::finite(&text::plain(value)))
+fn set(extra_info: &mut IndexMap<String, String>, key: &str, value: &str) {
+    if !value.is_empty() {
+        extra_info.insert(key.into(), value.into());
+    }
 }

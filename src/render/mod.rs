@@ -13,6 +13,7 @@ mod history;
 mod markdown;
 mod numbers;
 mod plan;
+mod records;
 mod report;
 mod spreadsheet;
 mod table;
@@ -37,6 +38,7 @@ pub use markdown::{COMMENT_LIMIT, SUMMARY_LIMIT};
 pub use numbers::{amount, interval, number, percent, share};
 #[allow(unused_imports, reason = "only the page uses them")]
 pub use plan::{ab_summary, brief_plan, exclusions, explained_plan, plan, plan_preview, pool};
+pub use records::records_json;
 pub use report::{report, report_csv};
 pub use table::Table;
 #[allow(unused_imports, reason = "only the page uses them")]

@@ -1,8 +1,12 @@
 //! Records against a plan: what became of each cell.
 
+mod account;
 mod outcome;
 mod place;
 mod ready;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
 
-pub use outcome::{CellReport, Evidence, Outcome, Report, Source};
-pub use ready::ready;
+pub use account::{CellReport, FileRecords, Report};
+pub use outcome::{Evidence, Outcome};
+pub use ready::{Readiness, ready};

@@ -1,24 +1,17 @@
-//! What became of each planned cell: exactly one outcome apiece.
+//! One cell's outcome, from its records and its jobs.
 
-use std::collections::{BTreeMap, HashMap};
-
-use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::Serialize;
+use serde_json::json;
 
-use super::place::{by_artifact, place};
-use crate::order::{Order, unique};
-use crate::plan::{Cell, Plan};
-use crate::record::{FailureKind, Record, number};
-use crate::text::{self, count};
+use crate::record::{FailureKind, Info, Record};
+use crate::text::{count, some_of};
 
-/// The records of one file.
-pub struct Source {
-    pub path: String,
-    pub records: Vec<Record>,
-}
+/// How many causes a cell's detail gives.
+const MOST_CAUSES: usize = 3;
 
 /// Worst first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     ExportFailed,
@@ -27,48 +20,6 @@ pub enum Outcome {
     Cancelled,
     PartlyMeasured,
     Measured,
-}
-
-/// What a cell's jobs say.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Evidence {
-    /// The outcome if there are no results.
-    pub outcome: Outcome,
-    pub job: String,
-    pub link: Option<String>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Report {
-    pub version: u32,
-    pub counts: BTreeMap<Outcome, usize>,
-    /// Failures first.
-    pub cells: Vec<CellReport>,
-    pub unplaced: Vec<Unplaced>,
-    /// Files that could not be read, and the like.
-    pub notes: Vec<String>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct CellReport {
-    pub id: String,
-    pub model: String,
-    pub config: String,
-    pub device: String,
-    pub outcome: Outcome,
-    pub detail: String,
-    pub records: usize,
-    pub link: Option<String>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Unplaced {
-    pub file: String,
-    pub model: String,
-    pub config: String,
-    pub device: String,
-    pub reason: String,
-    pub records: usize,
 }
 
 impl Outcome {
@@ -84,149 +35,107 @@ impl Outcome {
     }
 }
 
-impl Report {
-    /// `evidence` is empty, or has one entry for each of the plan's cells.
-    pub fn new(plan: &Plan, sources: &[Source], evidence: &[Evidence], notes: Vec<String>) -> Self {
-        let mut own: Vec<Vec<&Record>> = vec![Vec::new(); plan.cells.len()];
-        let mut unplaced: IndexMap<[String; 5], usize> = IndexMap::new();
-        for Source { path, records } in sources {
-            let named = by_artifact(plan, path);
-            for record in records {
-                match place(plan, record, &named) {
-                    Ok(index) => own[index].push(record),
-                    Err(why) => {
-                        *unplaced
-                            .entry(
-                                [path, record.model(), record.config(), record.device(), &why]
-                                    .map(Into::into),
-                            )
-                            .or_default() += 1
-                    }
-                }
-            }
-        }
-        let report = |(index, (cell, records)): (usize, (&Cell, Vec<&Record>))| {
-            let (evidence, records) = (evidence.get(index), latest(records));
-            let (outcome, detail) = judge(&records, plan.turns().len(), evidence);
-            CellReport {
-                id: cell.id.as_str().into(),
-                model: cell.model.clone(),
-                config: cell.config.clone(),
-                device: cell.device_label(),
-                outcome,
-                detail,
-                records: records.iter().filter(|record| record.has_values()).count(),
-                link: evidence.and_then(|evidence| evidence.link.clone()),
-            }
-        };
-        let mut cells: Vec<_> = plan.cells.iter().zip(own).enumerate().map(report).collect();
-        cells.order_by_key(|cell| cell.outcome);
-        let mut counts = BTreeMap::new();
-        cells
-            .iter()
-            .for_each(|cell| *counts.entry(cell.outcome).or_default() += 1);
-        let unplaced = unplaced.into_iter().map(
-            |([file, model, config, device, reason], records)| Unplaced {
-                file,
-                model,
-                config,
-                device,
-                reason,
-                records,
-            },
-        );
-        Self {
-            version: 1,
-            counts,
-            cells,
-            unplaced: unplaced.collect(),
-            notes,
-        }
-    }
+/// What a cell's jobs say.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Evidence {
+    /// The outcome if there are no results.
+    pub outcome: Outcome,
+    /// The job's state, in words.
+    pub job: String,
+    pub link: Option<String>,
 }
 
-fn turn(record: &Record) -> (&str, &str) {
-    (record.info("side"), record.info("repeat"))
-}
+/// A cell's records that still count, each once. A job's later attempt replaces its earlier ones,
+/// and a result shows that the export has worked since it failed.
+pub fn current(records: Vec<&Record>) -> Vec<&Record> {
+    let attempt = |record: &Record| record.stamp.attempt.unwrap_or(1);
+    let attempts = records.iter().map(|record| (turn(record), attempt(record)));
+    let last_attempts = attempts.into_grouping_map().max();
+    let is_measured = records.iter().any(|record| record.has_values());
 
-/// Each record once. A later attempt of a job replaces the earlier ones, and a result shows that its export worked.
-fn latest(mut records: Vec<&Record>) -> Vec<&Record> {
-    let attempt = |record: &Record| number(&record.0["run_attempt"]).unwrap_or(1.0) as u64;
-    let mut last = HashMap::new();
-    for record in &records {
-        let known = last.entry(turn(record)).or_insert(0);
-        *known = attempt(record).max(*known);
-    }
-    let measured = records.iter().any(|record| record.has_values());
-    records.retain(|r| {
-        attempt(r) == last[&turn(r)]
-            && !(measured && r.info("failure_type") == FailureKind::Export.name())
-    });
-    let mut seen = std::collections::HashSet::new();
-    records.retain(|record| seen.insert(&record.0));
     records
+        .into_iter()
+        .filter(|record| attempt(record) == last_attempts[&turn(record)])
+        .filter(|record| !(is_measured && is_export_failure(record)))
+        .unique_by(|record| json!(record))
+        .collect()
 }
 
-fn judge(records: &[&Record], turns: usize, evidence: Option<&Evidence>) -> (Outcome, String) {
+/// The outcome and its detail. `turns` is how many runs an A/B plan has for each cell.
+pub fn outcome(
+    records: &[&Record],
+    turns: usize,
+    evidence: Option<&Evidence>,
+) -> (Outcome, String) {
     let (measured, failed): (Vec<&Record>, Vec<&Record>) =
         records.iter().partition(|record| record.has_values());
-    let causes = text::some_of(unique(failed.iter().map(|record| cause(record))), 3);
-    if !measured.is_empty() {
-        let done = unique(measured.iter().map(|record| turn(record))).len();
-        let metrics = count(
-            unique(measured.iter().map(|record| record.metric())).len(),
-            "metric",
+    if measured.is_empty() {
+        return without_results(&failed, evidence);
+    }
+    if !failed.is_empty() {
+        return (Outcome::PartlyMeasured, causes(&failed));
+    }
+
+    let done = measured.iter().map(|record| turn(record)).unique().count();
+    if done < turns {
+        return (
+            Outcome::PartlyMeasured,
+            format!("{done} of {turns} runs gave results"),
         );
-        return match () {
-            () if !failed.is_empty() => (Outcome::PartlyMeasured, causes),
-            () if done < turns => (
-                Outcome::PartlyMeasured,
-                format!("{done} of {turns} runs gave results"),
-            ),
-            () => (Outcome::Measured, metrics),
+    }
+
+    let metrics = measured.iter().map(|record| &record.metric.name).unique();
+    (Outcome::Measured, count(metrics.count(), "metric"))
+}
+
+fn without_results(failed: &[&Record], evidence: Option<&Evidence>) -> (Outcome, String) {
+    if failed.is_empty() {
+        return match evidence {
+            Some(Evidence { outcome, job, .. }) => (*outcome, format!("No results; {job}")),
+            None => (Outcome::Missing, "No results".into()),
         };
     }
-    let only = |kind: FailureKind| {
-        failed
-            .iter()
-            .all(|record| record.info("failure_type") == kind.name())
-    };
-    match evidence {
-        Some(Evidence { outcome, job, .. }) if failed.is_empty() => {
-            (*outcome, format!("No results; {job}"))
-        }
-        None if failed.is_empty() => (Outcome::Missing, "No results".into()),
-        // A benchmark job can start after its export failed, and then dies for want of a model.
-        Some(Evidence {
-            outcome: outcome @ Outcome::ExportFailed,
-            job,
-            ..
-        }) => (*outcome, job.clone()),
-        Some(Evidence {
-            outcome: outcome @ Outcome::Cancelled,
-            job,
-            ..
-        }) => (*outcome, job.clone()),
-        _ if only(FailureKind::Export) => (Outcome::ExportFailed, causes),
-        _ => (Outcome::DeviceFailed, causes),
+
+    // A benchmark job can start though its export failed, and then dies for want of a model.
+    if let Some(Evidence { outcome, job, .. }) = evidence
+        && matches!(outcome, Outcome::ExportFailed | Outcome::Cancelled)
+    {
+        return (*outcome, job.clone());
     }
+
+    if failed.iter().all(|record| is_export_failure(record)) {
+        (Outcome::ExportFailed, causes(failed))
+    } else {
+        (Outcome::DeviceFailed, causes(failed))
+    }
+}
+
+/// The side and the repeat, which are empty outside an A/B run.
+fn turn(record: &Record) -> (&str, &str) {
+    (record.info(Info::Side), record.info(Info::Repeat))
+}
+
+fn is_export_failure(record: &Record) -> bool {
+    record.failure_kind() == Some(FailureKind::Export)
+}
+
+fn causes(failed: &[&Record]) -> String {
+    some_of(
+        failed.iter().map(|record| cause(record)).unique(),
+        MOST_CAUSES,
+    )
 }
 
 fn cause(record: &Record) -> String {
-    let why = match record.info("cause") {
-        _ if !record.is_failure() => format!("'{}' has no value", record.metric()),
-        "" => format!(
-            "{} {}",
-            record.info("failure_type"),
-            record.info("job_conclusion")
-        )
-        .trim()
-        .into(),
-        cause => cause.into(),
-    };
-    if record.info("failure_type") == FailureKind::Device.name() && !record.device().is_empty() {
-        format!("{}: {why}", record.device())
+    let why = if record.is_failure() {
+        record.failure_cause()
     } else {
-        why
+        format!("'{}' has no value", record.metric.name)
+    };
+
+    // A pool has several phones, so the cause says which.
+    if record.failure_kind() == Some(FailureKind::Device) && !record.device().is_empty() {
+        return format!("{}: {why}", record.device());
     }
+    why
 }

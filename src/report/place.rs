@@ -1,95 +1,99 @@
-//! Ties a record to its cell, and never guesses between two.
+//! Ties a record to its cell, and never guesses between two. Cells are indexes into the plan's.
 
-use crate::plan::{JobName, Plan};
-use crate::record::Record;
-use crate::text::{self, glob};
+use itertools::Itertools;
 
-/// The cells that a file's folders or its own name point to, where the catalog's pattern names a cell.
-pub fn by_artifact(plan: &Plan, path: &str) -> Vec<usize> {
-    let parts: Vec<&str> = path
-        .split(['/', '\\'])
+use crate::plan::{Cell, JobName, Plan};
+use crate::record::{Info, Record};
+use crate::text::{glob, some_of};
+
+/// The cells that a file's name or folders point to, where the catalog names artifacts by cell.
+pub fn cells_named_by_path(plan: &Plan, path: &str) -> Vec<usize> {
+    let parts = path.split(['/', '\\']);
+    let parts: Vec<&str> = parts
         .map(|part| part.strip_suffix(".zip").unwrap_or(part))
         .collect();
-    let names_a_cell = |pattern: &str| {
-        !pattern.is_empty()
-            && plan
-                .workflows
-                .iter()
-                .all(|workflow| workflow.results != pattern)
-    };
-    let fits =
-        |pattern: &str| names_a_cell(pattern) && parts.iter().any(|part| glob(pattern, part));
-    (0..plan.cells.len())
-        .filter(|&index| fits(&plan.cells[index].artifact))
-        .collect()
-}
 
-/// The record's cell, or why it has none.
-pub fn place(plan: &Plan, record: &Record, by_artifact: &[usize]) -> Result<usize, String> {
-    let (cells, id) = (&plan.cells, record.info("cell_id"));
-    if !id.is_empty() {
-        return cells
+    let is_named = |cell: &Cell| {
+        // A pattern without placeholders is the same for every cell, and so names none.
+        let is_common = plan
+            .workflows
             .iter()
-            .position(|cell| cell.id.as_str() == id)
-            .ok_or_else(|| format!("The plan has no cell {id}"));
+            .any(|workflow| workflow.results == cell.artifact);
+        !cell.artifact.is_empty()
+            && !is_common
+            && parts.iter().any(|part| glob(&cell.artifact, part))
+    };
+    plan.cells.iter().positions(is_named).collect()
+}
+
+/// The record's cell, or in words why it has none.
+pub fn place(plan: &Plan, record: &Record, named_by_path: &[usize]) -> Result<usize, String> {
+    let id = record.info(Info::CellId);
+    if !id.is_empty() {
+        let index = plan.cells.iter().position(|cell| cell.id.as_str() == id);
+        return index.ok_or_else(|| format!("The plan has no cell {id}"));
     }
-    let same = |a: &str, b: &str| a.eq_ignore_ascii_case(b);
-    let job = JobName::parse(record.info("git_job_name"), &plan.workflows)
-        .map(|name| name.candidates(plan));
-    let mut fitting = by_artifact.to_vec();
-    if let [only] = fitting[..] {
-        return Ok(only);
-    } else if fitting.is_empty() {
-        fitting = (0..cells.len())
-            .filter(|&i| {
-                same(&cells[i].model, record.model()) && same(&cells[i].config, record.config())
-            })
-            .collect();
-    }
-    match job {
-        Some(job) if fitting.is_empty() => fitting = job,
-        Some(job) => fitting.retain(|index| job.contains(index)),
-        None if fitting.is_empty() => return Err("No cell has this model and config".into()),
-        None => return by_device(plan, record, &fitting),
-    }
-    match fitting[..] {
-        // A name that was cut before the device fits any device, also one that the plan lacks.
-        [only] if shows_device(plan, record) => Ok(only),
-        _ => by_device(plan, record, &fitting).or_else(|why| match fitting[..] {
-            [only] if record.is_failure() => Ok(only),
-            _ => Err(why),
-        }),
+
+    let fitting = match named_by_path {
+        [] => by_model_and_config(plan, record),
+        [only] => return Ok(*only),
+        several => several.to_vec(),
+    };
+    match JobName::parse(record.info(Info::JobName), &plan.workflows) {
+        Some(job) => by_job(plan, record, &job, fitting),
+        None if fitting.is_empty() => Err("No cell has this model and config".into()),
+        None => by_device(plan, record, &fitting),
     }
 }
 
-fn shows_device(plan: &Plan, record: &Record) -> bool {
-    let name = JobName::parse(record.info("git_job_name"), &plan.workflows);
-    name.is_some_and(|name| {
-        name.id.is_some()
-            || name
-                .shown(&plan.row_template)
-                .device
-                .is_some_and(|device| !device.ends_with('…'))
-    })
+fn by_model_and_config(plan: &Plan, record: &Record) -> Vec<usize> {
+    let fits = |cell: &Cell| {
+        cell.model.eq_ignore_ascii_case(&record.model.name)
+            && cell.config.eq_ignore_ascii_case(&record.model.config)
+    };
+    plan.cells.iter().positions(fits).collect()
+}
+
+/// Narrows the fitting cells to those of the record's job, or takes those if none fit.
+fn by_job(
+    plan: &Plan,
+    record: &Record,
+    job: &JobName,
+    fitting: Vec<usize>,
+) -> Result<usize, String> {
+    let mut cells = job.candidates(plan);
+    if !fitting.is_empty() {
+        cells.retain(|index| fitting.contains(index));
+    }
+
+    // A name that was cut before its device fits any device, even one that the plan lacks. Then
+    // the record's own device must agree, unless it is a failure, which may name none.
+    let shows_device = job.id.is_some() || job.names(&plan.row_template).device.is_whole();
+    match cells[..] {
+        [only] if shows_device || record.is_failure() => Ok(only),
+        _ => by_device(plan, record, &cells),
+    }
 }
 
 fn by_device(plan: &Plan, record: &Record, fitting: &[usize]) -> Result<usize, String> {
-    let (cells, name) = (&plan.cells, record.device());
-    let one_device = cells
-        .iter()
-        .all(|cell| cell.device_label() == cells[0].device_label());
-    let reports_so = |&&index: &&usize| {
-        let names = cells[index].device_names();
-        names.include(&name.into()) || (one_device && (name.is_empty() || !names.are_stated()))
+    let name = record.device();
+    let has_one_device = plan.cells.iter().map(Cell::device_label).all_equal();
+
+    let could_report_it = |&index: &usize| {
+        let names = plan.cells[index].device_names();
+        let nothing_speaks_against = name.is_empty() || !names.are_stated();
+        names.include(&name.into()) || (has_one_device && nothing_speaks_against)
     };
-    match fitting.iter().filter(reports_so).collect::<Vec<_>>()[..] {
-        [&only] => Ok(only),
+    let cells: Vec<usize> = fitting.iter().copied().filter(could_report_it).collect();
+
+    match cells[..] {
+        [only] => Ok(only),
         [] => Err(format!(
             "No cell of this model and config is on a device that reports as '{name}'"
         )),
-        ref several => Err(format!(
-            "It fits several cells: on {}",
-            text::some_of(several.iter().map(|&&i| cells[i].device_label()), 5)
-        )),
+        _ => {
+            let devices = cells.iter().map(|&index| plan.cells[index].device_label());
+            Err(format!("It fits several cells: on {}", some_of(devices, 5)))
+        }
     }
 }

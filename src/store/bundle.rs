@@ -1,6 +1,7 @@
-//! The bundle: a whole store in one small file, for a static host. It keeps each run's mean, not its samples.
+//! The bundle: a whole store in one small file, for a static host.
 //!
-//! It is a JSON array with an object a line: first the runs, details and failures, then each series in columns.
+//! It is a JSON array with an object a line: first the [`BundleHead`], then the [`Columns`] of each
+//! series. It keeps each run's mean, not its samples.
 
 use std::io::BufRead;
 
@@ -8,25 +9,32 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::dataset::{Dataset, Detail, FailedRun, RunInfo, SeriesKey};
-use super::ingest::{DatasetBuilder, RunKey, Sample};
+use super::builder::{DatasetBuilder, LARGEST};
+use super::dataset::Dataset;
+use super::failed_run::FailedRun;
+use super::run::RunInfo;
+use super::series::{Detail, Series};
 use crate::error::{Error, Result};
 use crate::readers::Objects;
+use crate::record::SeriesKey;
 
+/// The member that marks a bundle, and holds its format's version.
 const MARK: &str = "benchmatrix_bundle";
 const VERSION: u64 = 1;
 
+/// What the series refer to by index.
 #[derive(Deserialize)]
-struct Head {
+struct BundleHead {
     runs: Vec<RunInfo>,
     details: Vec<Detail>,
     failures: Vec<FailedRun>,
 }
 
+/// One series, with an entry for each point in each column.
 #[derive(Serialize, Deserialize)]
 struct Columns {
     key: SeriesKey,
-    /// Each run's place among the runs, less that of the one before.
+    /// The index of the point's run, less that of the point before.
     steps: Vec<usize>,
     values: Vec<f64>,
     /// These two stop early where the rest would repeat their last entry.
@@ -34,143 +42,117 @@ struct Columns {
     jobs: Vec<u64>,
 }
 
+impl Dataset {
+    pub fn bundle(&self) -> String {
+        let mut details = IndexSet::new();
+        let mut lines = String::new();
+        for series in &self.series {
+            lines += &format!(",\n{}", json!(Columns::of(series, &mut details)));
+        }
+
+        let head = json!({
+            MARK: VERSION,
+            "runs": self.runs,
+            "details": details,
+            "failures": self.failures,
+        });
+        format!("[{head}{lines}]\n")
+    }
+}
+
 pub fn fits(object: &Value) -> bool {
     object.get(MARK).is_some()
 }
 
-fn shortened<T: PartialEq>(mut column: Vec<T>) -> Vec<T> {
+/// `objects` stands at the bundle's first object, which is `first`.
+pub fn read(
+    builder: &mut DatasetBuilder,
+    first: &Value,
+    objects: &mut Objects<impl BufRead>,
+) -> Result<()> {
+    if let Some(newer) = first[MARK].as_u64().filter(|&version| version > VERSION) {
+        let cause = format!("the bundle has format version {newer}");
+        return Err(Error::new(cause, "Upgrade benchmatrix."));
+    }
+
+    let head = BundleHead::deserialize(first).map_err(|_| damaged())?;
+    let runs: Vec<u32> = head.runs.iter().map(|run| builder.run(run)).collect();
+    for mut failure in head.failures {
+        failure.run = *runs.get(failure.run).ok_or_else(damaged)? as usize;
+        builder.failures.push(failure);
+    }
+
+    while objects.advance()? {
+        serde_json::from_str::<Columns>(objects.text())
+            .ok()
+            .and_then(|columns| columns.add_to(builder, &runs, &head.details))
+            .ok_or_else(|| objects.locate(damaged()))?;
+    }
+    Ok(())
+}
+
+impl Columns {
+    fn of<'a>(series: &'a Series, details: &mut IndexSet<&'a Detail>) -> Self {
+        let mut columns = Self {
+            key: series.key.clone(),
+            steps: Vec::new(),
+            values: series.values(),
+            details: Vec::new(),
+            jobs: Vec::new(),
+        };
+
+        let mut previous_run = 0;
+        for point in &series.points {
+            let (detail, _is_new) = details.insert_full(&point.detail);
+            columns.steps.push(point.run - previous_run);
+            columns.details.push(detail);
+            columns.jobs.push(point.job);
+            previous_run = point.run;
+        }
+
+        shorten(&mut columns.details);
+        shorten(&mut columns.jobs);
+        columns
+    }
+
+    /// `runs` are the builder's indexes of the bundle's runs. None where the columns are damaged.
+    fn add_to(&self, builder: &mut DatasetBuilder, runs: &[u32], details: &[Detail]) -> Option<()> {
+        let are_usable = self.values.iter().all(|value| value.abs() < LARGEST);
+        if self.steps.len() != self.values.len() || !are_usable {
+            return None;
+        }
+
+        let subject = |&index: &usize| {
+            let detail = details.get(index)?.clone();
+            Some(builder.subject(self.key.clone(), detail))
+        };
+        let subjects: Vec<_> = self.details.iter().map(subject).collect::<Option<_>>()?;
+
+        let mut run = 0usize;
+        for (index, (&step, &value)) in self.steps.iter().zip(&self.values).enumerate() {
+            run = run.saturating_add(step);
+            let job = entry(&self.jobs, index);
+            builder.add_values(entry(&subjects, index)?, *runs.get(run)?, job, &[value]);
+        }
+        Some(())
+    }
+}
+
+/// Drops the entries at a column's end that repeat the one before.
+fn shorten<T: PartialEq>(column: &mut Vec<T>) {
     while matches!(column.as_slice(), [.., a, b] if a == b) {
         column.pop();
     }
-    column
 }
 
-impl Dataset {
-    pub fn bundle(&self) -> String {
-        let mut details: IndexSet<&Detail> = IndexSet::new();
-        let mut lines = vec![String::new()];
-        for series in &self.series {
-            let runs = || series.points.iter().map(|point| point.run);
-            let columns = Columns {
-                key: series.key.clone(),
-                steps: runs()
-                    .zip(std::iter::once(0).chain(runs()))
-                    .map(|(run, before)| run - before)
-                    .collect(),
-                values: series.values(),
-                details: shortened(
-                    series
-                        .points
-                        .iter()
-                        .map(|point| details.insert_full(&point.detail).0)
-                        .collect(),
-                ),
-                jobs: shortened(series.points.iter().map(|point| point.job).collect()),
-            };
-            lines.push(json!(columns).to_string());
-        }
-        lines[0] =
-            json!({ MARK: VERSION, "runs": self.runs, "details": details, "failures": self.failures }).to_string();
-        format!("[{}]\n", lines.join(",\n"))
-    }
+/// An entry of a column that may have been shortened.
+fn entry<T: Copy>(column: &[T], index: usize) -> Option<T> {
+    column.get(index).or(column.last()).copied()
 }
 
-pub fn read(
-    reader: &mut DatasetBuilder,
-    first: &Value,
-    mut objects: Objects<impl BufRead>,
-) -> Result<()> {
-    if first[MARK]
-        .as_u64()
-        .is_some_and(|version| version > VERSION)
-    {
-        return Err(Error::new(
-            format!("the bundle has format version {}", first[MARK]),
-            "Upgrade benchmatrix.",
-        ));
-    }
-    let damaged = || {
-        Error::new(
-            "the bundle is damaged",
-            "Make it again with `benchmatrix pack`.",
-        )
-    };
-    let head: Head = serde_json::from_str(objects.text()).map_err(|_| damaged())?;
-    let run = |run: &RunInfo| {
-        let texts = [&run.commit, &run.branch, &run.repo, &run.file].map(String::as_str);
-        reader.run(&RunKey {
-            time: run.time,
-            id: run.id,
-            attempt: run.attempt,
-            repeat: run.repeat,
-            side: run.side,
-            texts,
-        })
-    };
-    let runs: Vec<u32> = head.runs.iter().map(run).collect();
-    let detail = |detail: Detail| {
-        reader
-            .details
-            .place(&[&json!(detail).to_string()], &[], || detail)
-    };
-    let details: Vec<u32> = head.details.into_iter().map(detail).collect();
-    for failure in head.failures {
-        reader.failures.push(FailedRun {
-            run: *runs.get(failure.run).ok_or_else(damaged)? as usize,
-            ..failure
-        });
-    }
-    while objects.advance()? {
-        let columns: Columns =
-            serde_json::from_str(objects.text()).map_err(|_| objects.locate(damaged()))?;
-        let SeriesKey {
-            model,
-            config,
-            device,
-            os,
-            metric,
-        } = &columns.key;
-        let series = reader.keys.place(
-            &[model, config, &device.to_string(), os, metric].map(String::as_str),
-            &[],
-            || columns.key.clone(),
-        );
-        if columns.steps.len() != columns.values.len()
-            || columns
-                .values
-                .iter()
-                .any(|value| value.abs() >= super::ingest::LARGEST)
-        {
-            return Err(objects.locate(damaged()));
-        }
-        let mut run = 0usize;
-        for (index, (step, &mean)) in columns.steps.iter().zip(&columns.values).enumerate() {
-            run = run.saturating_add(*step);
-            let detail = columns
-                .details
-                .get(index)
-                .or(columns.details.last())
-                .and_then(|&place| details.get(place));
-            let (&run, &detail) = runs
-                .get(run)
-                .zip(detail)
-                .ok_or_else(|| objects.locate(damaged()))?;
-            let job = columns
-                .jobs
-                .get(index)
-                .or(columns.jobs.last())
-                .copied()
-                .unwrap_or(0);
-            reader.samples.push(Sample {
-                series,
-                run,
-                detail,
-                count: 1,
-                job,
-                print: mean.to_bits(),
-                mean,
-            });
-        }
-    }
-    Ok(())
+fn damaged() -> Error {
+    Error::new(
+        "the bundle is damaged",
+        "Make it again with `benchmatrix pack`.",
+    )
 }

@@ -1,13 +1,27 @@
 //! Many records: runs in order, folders and bundles.
+//!
+//! A [`DatasetBuilder`] reads files, and gives a [`Dataset`], which is all that `verdict/` sees.
 
+mod builder;
 mod bundle;
 mod dataset;
+mod failed_run;
 mod folder;
 mod ingest;
-mod lean;
+mod memo;
+mod reading;
+mod run;
+mod series;
 mod stream;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+pub mod tests;
 
-pub use dataset::{Dataset, FailedRun, Point, RunInfo, Series, SeriesKey};
+pub use builder::DatasetBuilder;
+pub use dataset::Dataset;
+pub use failed_run::FailedRun;
 pub use folder::files;
-pub use ingest::{DatasetBuilder, Provenance};
-pub use stream::FULL_WINDOW;
+pub use ingest::Provenance;
+pub use run::RunInfo;
+pub use series::{Point, Series};
+
+pub use crate::record::SeriesKey;

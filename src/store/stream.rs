@@ -1,87 +1,143 @@
-//! Reads a file of very many v3 records, without ever holding it whole.
+//! Reads a file of very many v3 records quickly, without ever holding it whole.
+//!
+//! Records repeat themselves: a series says the same in each run, and a run the same in each
+//! series. So a record is first cut into an [`Outline`] of unparsed parts. Only where those are new
+//! is it read as a [`Record`], and what they turned out to mean is remembered.
 
 use std::io::BufRead;
 
-use super::lean::Lean;
-use super::{DatasetBuilder, Provenance};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::builder::DatasetBuilder;
+use super::memo::{Meaning, digest};
+use super::run::{AbTurn, RunInfo};
 use crate::error::Result;
-use crate::parallel;
-use crate::readers::{Objects, v3_record};
+use crate::readers::{MAX_DEPTH, Objects};
+use crate::record::Record;
 
-/// The window doubles while the records are usual ones, so that little is read ahead in vain.
-const FIRST_WINDOW: usize = 512;
-pub const FULL_WINDOW: usize = 256 << 10;
+/// How much text is parsed in one go. The record that its end cuts is scanned again, and so is the
+/// rest of it after an unusual record, so it should be neither tiny nor huge.
+const WINDOW: usize = 32 << 10;
 
-/// `objects` stands at the first record.
+type Part<'a> = Option<&'a RawValue>;
+
+/// The parts of a v3 record that a dataset depends on, borrowed from its text.
+#[derive(Deserialize)]
+struct Outline<'a> {
+    #[serde(borrow)]
+    timestamp: Part<'a>,
+    repo: Part<'a>,
+    head_branch: Part<'a>,
+    head_sha: Part<'a>,
+    workflow_id: Part<'a>,
+    run_attempt: Part<'a>,
+    job_id: Option<u64>,
+
+    benchmark: Part<'a>,
+    model: Part<'a>,
+    runners: Part<'a>,
+    metric: MetricOutline<'a>,
+}
+
+#[derive(Deserialize)]
+struct MetricOutline<'a> {
+    #[serde(borrow)]
+    name: Part<'a>,
+    extra_info: Part<'a>,
+    benchmark_values: Vec<f64>,
+}
+
+impl Outline<'_> {
+    fn subject_digest(&self) -> u128 {
+        let MetricOutline {
+            name, extra_info, ..
+        } = self.metric;
+        digest([self.benchmark, self.model, self.runners, name, extra_info])
+    }
+
+    fn stamp_digest(&self) -> u128 {
+        digest([
+            self.timestamp,
+            self.repo,
+            self.head_branch,
+            self.head_sha,
+            self.workflow_id,
+            self.run_attempt,
+        ])
+    }
+}
+
+/// `objects` stands at the file's first record.
 pub fn read(
-    reader: &mut DatasetBuilder,
-    mut objects: Objects<impl BufRead>,
-    origin: &Provenance,
+    builder: &mut DatasetBuilder,
+    objects: &mut Objects<impl BufRead>,
+    file: &str,
 ) -> Result<()> {
-    let mut size = FIRST_WINDOW;
+    builder.memo.start_file();
     loop {
-        if add_leading(reader, objects.text(), origin).is_some() {
-            size = FULL_WINDOW.min(2 * size);
-        } else {
-            // Unusual types take the slow road, which also knows how to say what is wrong.
-            let record = v3_record(&objects.value()?);
-            record
-                .and_then(|record| reader.add_record(record, origin))
-                .map_err(|error| objects.locate(error))?;
-            size = FIRST_WINDOW;
-        }
-        objects.skim(size, &mut |window| add_window(reader, window, origin))?;
+        // This road takes any spelling of a record, and can say what is wrong with one.
+        let record = Record::from_json(&objects.value()?).map_err(|error| objects.locate(error))?;
+        builder.add(&record, file);
+
+        objects.skim(WINDOW, |text| add_leading_records(builder, text, file))?;
         if !objects.advance()? {
             return Ok(());
         }
     }
 }
 
-/// Reads the record at the start of the text, if its types are the usual ones, and gives its length.
-fn leading<'a>(lean: &mut Lean<'a>, text: &'a str) -> Option<usize> {
-    lean.fill(text).ok().filter(|_| !lean.metric.is_empty())
-}
-
-fn add_leading(reader: &mut DatasetBuilder, text: &str, origin: &Provenance) -> Option<usize> {
-    let mut lean = Lean::default();
-    leading(&mut lean, text).inspect(|_| reader.add(&lean, &origin.name))
-}
-
-/// Adds records up to the first thing that is unusual or cut off, and gives the length of the text that held them.
-fn add_window(reader: &mut DatasetBuilder, text: &str, origin: &Provenance) -> usize {
-    let ahead = if cfg!(target_arch = "wasm32") {
-        Vec::new()
-    } else {
-        read_ahead(text)
-    };
-    let mut taken = 0;
+/// Adds records up to the first that is unusual or cut off, and gives the length of their text.
+fn add_leading_records(builder: &mut DatasetBuilder, text: &str, file: &str) -> usize {
+    let mut rest = text;
     loop {
-        let start = taken
-            + text[taken..]
-                .bytes()
-                .take_while(|&byte| byte == b',' || byte.is_ascii_whitespace())
-                .count();
-        let length = match ahead
-            .binary_search_by_key(&start, |own| own.0)
-            .map(|at| &ahead[at])
-        {
-            Ok((_, length, lean)) => length.inspect(|_| reader.add(lean, &origin.name)),
-            Err(_) => add_leading(reader, &text[start..], origin),
-        };
-        let Some(length) = length else { return taken };
-        taken = start + length;
+        let start = rest.trim_start_matches(|c: char| c == ',' || c.is_ascii_whitespace());
+        match add_leading_record(builder, start, file) {
+            Some(length) => rest = &start[length..],
+            None => return text.len() - rest.len(),
+        }
     }
 }
 
-/// Reads, on several cores, at each brace that opens a line. Where that opens no record, the result goes unused.
-fn read_ahead(text: &str) -> Vec<(usize, Option<usize>, Lean<'_>)> {
-    const MOST: usize = 2048;
-    let starts: Vec<_> = memchr::memmem::find_iter(text.as_bytes(), "\n{")
-        .map(|at| at + 1)
-        .take(MOST)
-        .collect();
-    parallel::map(&starts, |&start| {
-        let mut lean = Lean::default();
-        (start, leading(&mut lean, &text[start..]), lean)
-    })
+/// Gives the record's length, or None where it has added nothing.
+fn add_leading_record(builder: &mut DatasetBuilder, text: &str, file: &str) -> Option<usize> {
+    // serde would take an array for a struct, too.
+    if !text.starts_with('{') {
+        return None;
+    }
+    let mut stream = serde_json::Deserializer::from_str(text).into_iter::<Outline>();
+    let outline = stream.next()?.ok()?;
+    let json = &text[..stream.byte_offset()];
+
+    // With no more brackets than the limit, a record can't be nested past it.
+    if memchr::memchr2_iter(b'{', b'[', json.as_bytes()).count() > MAX_DEPTH {
+        return None;
+    }
+
+    let subject_digest = outline.subject_digest();
+    let Some(meaning) = builder.memo.meaning(subject_digest) else {
+        let record = serde_json::from_str::<Record>(json).ok()?.checked().ok()?;
+        if let Some(subject) = builder.add(&record, file) {
+            let turn = AbTurn::of(&record);
+            builder
+                .memo
+                .keep_meaning(subject_digest, Meaning { subject, turn });
+        }
+        return Some(json.len());
+    };
+
+    let stamp_digest = outline.stamp_digest();
+    let run = match builder.memo.run(stamp_digest, meaning.turn) {
+        Some(run) => run,
+        None => {
+            let stamp = serde_json::from_str(json).ok()?;
+            let run = builder.run(&RunInfo::new(&stamp, meaning.turn, file));
+            builder.memo.keep_run(stamp_digest, meaning.turn, run);
+            run
+        }
+    };
+
+    let values = &outline.metric.benchmark_values;
+    builder.add_values(meaning.subject, run, outline.job_id, values);
+    Some(json.len())
 }

@@ -91,9 +91,13 @@ pub fn choose_runs(
     branch: Option<&str>,
 ) {
     let is_shared = base.as_deref() == Some(head);
-    head.keep_side(Side::Head, is_shared);
+    if is_shared || head.has_side(Side::Head) {
+        head.keep_side(Side::Head);
+    }
     let base = base.map(|base| {
-        base.keep_side(Side::Base, is_shared);
+        if is_shared || base.has_side(Side::Base) {
+            base.keep_side(Side::Base);
+        }
         &*base
     });
     // Both sides of an A/B run carry the head's branch.

@@ -46,7 +46,7 @@ pub fn read(builder: &mut DatasetBuilder) -> Result<()> {
                 cell: CellRef::from_row(&catalog, &cell.row),
                 stamp: Some(stamp(night)),
             };
-            builder.add_record(record, &provenance)?;
+            builder.add_record(record, &provenance);
         }
     }
     Ok(())

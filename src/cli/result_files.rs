@@ -1,0 +1,122 @@
+//! Finds and reads the result files under the paths that a command is given.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::{files, output};
+use crate::catalog::Catalog;
+use crate::error::{Error, Result};
+use crate::parallel;
+use crate::readers::{FileErrors, Visit, is_result_name};
+use crate::store::{Dataset, DatasetBuilder, Provenance};
+use crate::text::{count, some_of};
+
+/// How many files a message names.
+const MOST_NAMED: usize = 5;
+
+struct ResultFile {
+    path: PathBuf,
+    /// The user named this file, and not a folder above it. So it must hold results.
+    is_named: bool,
+}
+
+/// Visits the result files under the paths, each once.
+pub fn visit(paths: &[PathBuf], errors: &mut FileErrors, visit: Visit) -> Result<()> {
+    visit_each(&find(paths)?, errors, visit)
+}
+
+/// Reads the result files under the paths, on several threads.
+pub fn read_into(
+    builder: &mut DatasetBuilder,
+    catalog: &Catalog,
+    paths: &[PathBuf],
+    errors: &mut FileErrors,
+) -> Result<()> {
+    for share in parallel::in_shares(&find(paths)?, |share| read_share(catalog, share)) {
+        let (gathered, its_errors) = share?;
+        builder.append(gathered);
+        errors.append(its_errors);
+    }
+    Ok(())
+}
+
+pub fn dataset(catalog: &Catalog, paths: &[PathBuf]) -> Result<Dataset> {
+    let mut builder = DatasetBuilder::default();
+    let mut errors = FileErrors::default();
+
+    read_into(&mut builder, catalog, paths, &mut errors)?;
+    settle(errors)?;
+    Ok(builder.finish())
+}
+
+/// Warns of the files that are no results. A broken one is an error, since a verdict on part of the
+/// data would mislead.
+pub fn settle(errors: FileErrors) -> Result<()> {
+    if !errors.skipped.is_empty() {
+        let files = count(errors.skipped.len(), "file");
+        let causes = errors
+            .skipped
+            .iter()
+            .map(|error| format!("\n  {}", error.cause));
+        output::warn(&format!("Skipped {files}:{}", some_of(causes, MOST_NAMED)));
+    }
+
+    Error::all(errors.broken).map_or(Ok(()), Err)
+}
+
+/// The error for paths that gave nothing. It first warns with the notes on what was left out.
+pub fn no_results(paths: &[PathBuf], notes: &[String]) -> Error {
+    for note in notes {
+        output::warn(note);
+    }
+
+    let paths = some_of(paths.iter().map(|path| path.to_string_lossy()), MOST_NAMED);
+    Error::new(
+        format!("There are no results in {paths}"),
+        "Name result files, or folders that hold some.",
+    )
+}
+
+fn find(roots: &[PathBuf]) -> Result<Vec<ResultFile>> {
+    let mut found = Vec::new();
+    let mut seen = HashSet::new();
+
+    for root in roots {
+        for path in files::under(root)? {
+            let is_named = path == *root;
+            let is_wanted = is_named || is_result_name(&path.to_string_lossy());
+            if is_wanted && seen.insert(real_path(&path)) {
+                found.push(ResultFile { path, is_named });
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+fn visit_each(found: &[ResultFile], errors: &mut FileErrors, visit: Visit) -> Result<()> {
+    for ResultFile { path, is_named } in found {
+        let name = path.to_string_lossy();
+        let file = files::open(path)?;
+
+        if *is_named {
+            errors.visit_named(&name, file, visit);
+        } else {
+            errors.visit(&name, file, visit);
+        }
+    }
+    Ok(())
+}
+
+fn read_share(catalog: &Catalog, share: &[ResultFile]) -> Result<(DatasetBuilder, FileErrors)> {
+    let mut builder = DatasetBuilder::default();
+    let mut errors = FileErrors::default();
+
+    visit_each(share, &mut errors, &mut |path, file| {
+        builder.read(file, &Provenance::of_path(catalog, path))
+    })?;
+    Ok((builder, errors))
+}

@@ -1,0 +1,58 @@
+//! What a format's reader has to provide.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::record::{Record, lenient};
+
+/// Reads one tool's output. A JSON format implements [`Reader::fits`] and [`Reader::read_object`],
+/// and a log implements [`Reader::read_line`].
+pub trait Reader: Sync {
+    /// What its records carry as their `reader`. It is stored, so it must never change.
+    fn id(&self) -> &'static str;
+
+    /// What people call the format, for the list of those that are known.
+    fn title(&self) -> &'static str;
+
+    /// Whether a JSON object is of this format. A file can hold many: in an array, or one a line.
+    fn fits(&self, _object: &Value) -> bool {
+        false
+    }
+
+    /// The records in an object that fits.
+    fn read_object(&self, _object: &Value) -> Result<Vec<Record>> {
+        Ok(Vec::new())
+    }
+
+    /// The records in one line of a file that isn't JSON. Most lines have none.
+    fn read_line(&self, _line: &str) -> Result<Vec<Record>> {
+        Ok(Vec::new())
+    }
+
+    /// A last look at all that this reader found in one file, for a format whose entries depend
+    /// on each other.
+    fn finish(&self, records: Vec<Record>) -> Vec<Record> {
+        records
+    }
+}
+
+const CHECK_THE_TOOL: &str = "Check the tool that wrote the file.";
+
+/// Reads an object into the struct that describes its format.
+pub fn typed<'a, T: Deserialize<'a>>(object: &'a Value) -> Result<T> {
+    T::deserialize(object)
+        .map_err(|why| Error::new(format!("the result is malformed: {why}"), CHECK_THE_TOOL))
+}
+
+/// A list of samples. One that is no number is an error, since leaving it out would bend the mean.
+pub fn samples(list: &Value, name: &str) -> Result<Vec<f64>> {
+    let numbers = list
+        .as_array()
+        .and_then(|samples| samples.iter().map(lenient::number).collect());
+
+    numbers.ok_or_else(|| {
+        let cause = format!("'{name}' is not a list of finite numbers");
+        Error::new(cause, CHECK_THE_TOOL)
+    })
+}

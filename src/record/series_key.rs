@@ -1,0 +1,34 @@
+//! What makes two records one series.
+
+use serde::{Deserialize, Serialize};
+
+use super::v3::Record;
+use crate::catalog::ReportedName;
+
+/// The name of a series: one metric of one model and config, on one device and OS.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct SeriesKey {
+    pub model: String,
+    pub config: String,
+    pub device: ReportedName,
+    pub os: String,
+    pub metric: String,
+}
+
+impl SeriesKey {
+    pub fn of(record: &Record) -> Self {
+        Self {
+            model: record.model.name.clone(),
+            config: record.model.config.clone(),
+            device: record.device().into(),
+            os: record.os().into(),
+            metric: record.metric.name.clone(),
+        }
+    }
+
+    /// The device with its OS: `Pixel 8, Android 14`.
+    pub fn place(&self) -> String {
+        let place = format!("{}, {}", self.device, self.os);
+        place.trim_matches([',', ' ']).into()
+    }
+}
