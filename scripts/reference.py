@@ -1,37 +1,62 @@
-"""Prints the SciPy values that src/verdict/tests.rs checks the statistics against:
+"""Prints what SciPy gives for the inputs of src/verdict/tests/scipy.rs:
 
     python3 scripts/reference.py > tests/fixtures/scipy.json
+
+Each answer comes from one of SciPy's own functions. None uses a formula or a constant of ours.
 """
 
 import json
 
 import numpy as np
-from scipy import stats
+from scipy import optimize, signal, stats
 
-base, head = np.array([1.0, 1.2, 0.9, 1.1, 1.9]), np.array([1.5, 1.4, 1.7, 1.45, 1.6])
-series = np.array([3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8.0, 9, 7, 9, 3, 2])
-p_values = [0.04, 0.001, 0.5, 0.03, 0.9, 0.012]
-student = stats.ttest_ind(head, base)
-scores = stats.zscore(stats.rankdata(series))
-
-
-def yuen_side(values):
-    capped = stats.mstats.winsorize(values, limits=(0, 0.2))
-    return stats.trim1(values, 0.2, tail="right").mean(), capped.var() * 5 / (4 * 3)
+BASE = [1.0, 1.2, 0.9, 1.1, 1.9]
+HEAD = [1.5, 1.4, 1.7, 1.45, 1.6]
+SERIES = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 3, 2]
+P_VALUES = [0.04, 0.001, 0.5, 0.03, 0.9, 0.012]
+# Two hundred evenly spaced quantiles of the normal distribution.
+SYMMETRIC = stats.norm.ppf(np.linspace(0.0025, 0.9975, 200)).round(4).tolist()
 
 
-(low, low_variance), (high, high_variance) = yuen_side(base), yuen_side(head)
-above, below = (np.sum(np.clip(sign * (series - np.median(series)), 0, None) ** 2) / 8 for sign in (1, -1))
-spread = np.sqrt((0.85 * above + 0.15 * below) * (1 + 1.57 / 17))
-print(json.dumps({
-    "base": list(base), "head": list(head), "series": list(series), "p_values": p_values,
-    "student": [student.pvalue, *student.confidence_interval()],
-    "yuen": [3 * 2 * stats.t.sf((high - low) / np.sqrt(low_variance + high_variance), 6)],
-    "band": [2 * stats.t.sf((20 - np.median(series)) / spread, 16), 20 - np.median(series) - stats.t.ppf(0.975, 16) * spread],
-    "ranks": list(stats.rankdata(series)),
-    "quantiles": list(np.quantile(series, [0.1, 0.5, 0.75])),
-    "autocorrelation": [np.correlate(scores, scores, "full")[len(scores)] / len(scores)],
-    "adjusted": list(stats.false_discovery_control(p_values)),
-    "t_quantiles": list(stats.t.ppf(0.975, [1, 2, 8.5, 200])),
-    "smallest_step": [(stats.t.ppf(0.975, 8) + stats.t.ppf(0.8, 8)) * 0.1 * np.sqrt(2 / 5)],
-}, indent=1))
+def t_test(head: list[float], base: list[float], trim: float = 0) -> list[float]:
+    """The p-value, and the ends of the 95% interval. With a trim it is Yuen's test."""
+    result = stats.ttest_ind(head, base, trim=trim)
+    return [result.pvalue, *result.confidence_interval()]
+
+
+def rank_autocorrelation(values: list[int]) -> float:
+    scores = stats.zscore(stats.rankdata(values))
+    by_lag = signal.correlate(scores, scores)[len(scores) - 1 :]
+    return float(by_lag[1] / by_lag[0])
+
+
+def smallest_step(runs: int) -> float:
+    """The step, in standard deviations, that a t-test at 5% finds four times in five."""
+    freedom = 2 * runs - 2
+    critical = stats.t.ppf(0.975, freedom)
+
+    def power(step: float) -> float:
+        return float(stats.nct.sf(critical, freedom, step * np.sqrt(runs / 2)))
+
+    return float(optimize.brentq(lambda step: power(step) - 0.8, 0.1, 5))
+
+
+one_run_p, *one_run_interval = t_test([3.0], SYMMETRIC)
+answers = {
+    "base": BASE,
+    "head": HEAD,
+    "series": SERIES,
+    "p_values": P_VALUES,
+    "symmetric": SYMMETRIC,
+    "student": t_test(HEAD, BASE),
+    "yuen": t_test(HEAD, BASE, trim=0.2),
+    "one_run_p": [one_run_p],
+    "one_run_interval": one_run_interval,
+    "ranks": stats.rankdata(SERIES).tolist(),
+    "quantiles": np.quantile(SERIES, [0.1, 0.5, 0.75]).tolist(),
+    "autocorrelation": [rank_autocorrelation(SERIES)],
+    "adjusted": stats.false_discovery_control(P_VALUES).tolist(),
+    "t_quantiles": stats.t.ppf(0.975, [1, 2, 8.5, 200]).tolist(),
+    "smallest_steps": [smallest_step(runs) for runs in (5, 10, 40)],
+}
+print(json.dumps(answers, indent=1))

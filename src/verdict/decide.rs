@@ -1,105 +1,128 @@
 //! From estimates to verdicts, with false alarms controlled over the whole report.
 
-use super::estimate::{Estimate, Scale, runs_to_settle};
-use super::{Judged, Verdict, stats};
+use super::comparison::{Judged, Verdict};
+use super::power::runs_to_settle;
+use super::stats;
+use super::weigh::{SeriesTest, Weighed};
 
-/// At most this share of the reports in which nothing changed raise any alarm.
+/// At most this share of the reports in which nothing changed raise any alarm: the customary 5%.
 const QUIET_REPORTS_ALARMED: f64 = 0.05;
-/// In a report that does show a change, at most about this share of the alarms are false.
+/// In a report that does show a change, at most about this share of the alarms are false. Tuned,
+/// to keep false alarms under 1% of all series.
 const FALSE_DISCOVERIES: f64 = 0.15;
-/// Where this share of many series move one way, a busy machine may have moved them all. Their errors are then far
-/// from independent, so a move that way must pass a stricter bar.
-const LEANING: f64 = 0.78;
-const MANY: usize = 12;
+
+/// Where more than this share of at least so many series move one way, a busy machine may have
+/// moved them all. Their errors are then far from independent, so a move that way must pass a
+/// stricter bar. Tuned on noise that moves together; by chance, 40 series lean so once in 5,000.
+const LEANING_SHARE: f64 = 0.78;
+const LEANING_SERIES: usize = 12;
 const LEANING_DISCOVERIES: f64 = 0.04;
 
-/// A series with values on both sides, before the report as a whole has had its say.
-pub struct Pending {
-    pub scale: Scale,
-    pub estimate: Estimate,
-    pub second_look: Option<Estimate>,
+/// A sure change of under a third of the tolerance is not worth an alarm.
+const TRIFLE_PER_TOLERANCE: f64 = 3.0;
+
+/// One series' result, as far as the report as a whole needs it.
+#[derive(Clone, Copy)]
+pub struct Move {
+    pub p: f64,
+    pub step: f64,
 }
 
-/// Two hurdles: the report must show some change, and then each series must stand out among the rest.
-/// Each test is a p-value and the step that it is for.
-pub fn standing_out(tests: &[(f64, f64)]) -> Vec<bool> {
-    let adjusted = stats::adjusted(&tests.iter().map(|test| test.0).collect::<Vec<_>>());
-    let any_change = adjusted.iter().any(|&p| p <= QUIET_REPORTS_ALARMED);
-    let leans = |sign: f64| {
-        tests.iter().filter(|test| test.1 * sign > 0.0).count() as f64
-            > LEANING * tests.len() as f64
-    };
-    let bars = [-1.0, 1.0].map(|sign| {
-        if tests.len() >= MANY && leans(sign) {
+/// Which moves stand out from a report, by Benjamini and Hochberg's method. There are two hurdles:
+/// the report must show some change, and then each move must stand out among the rest.
+pub fn standing_out(moves: &[Move]) -> Vec<bool> {
+    let p_values: Vec<f64> = moves.iter().map(|one| one.p).collect();
+    let adjusted = stats::adjusted(&p_values);
+    let shows_a_change = adjusted.iter().any(|&p| p <= QUIET_REPORTS_ALARMED);
+
+    let bar = |sign: f64| {
+        let that_way = moves.iter().filter(|one| one.step * sign > 0.0).count();
+        let leans = that_way as f64 > LEANING_SHARE * moves.len() as f64;
+        if leans && moves.len() >= LEANING_SERIES {
             LEANING_DISCOVERIES
         } else {
             FALSE_DISCOVERIES
         }
-    });
-    tests
-        .iter()
-        .zip(adjusted)
-        .map(|(test, p)| any_change && p <= bars[usize::from(test.1 > 0.0)])
-        .collect()
+    };
+    let bar_for_worse = bar(1.0);
+    let bar_for_better = bar(-1.0);
+
+    let stands_out = |(one, p): (&Move, f64)| {
+        let bar = if one.step > 0.0 {
+            bar_for_worse
+        } else {
+            bar_for_better
+        };
+        shows_a_change && p <= bar
+    };
+    moves.iter().zip(adjusted).map(stands_out).collect()
 }
 
-pub fn decide(series: &mut [Judged], pending: &[Option<Pending>]) {
-    let p_of = |own: &Pending| {
-        own.second_look
-            .map_or(own.estimate.p, |second| second.p.min(own.estimate.p))
-    };
-    let alarms = standing_out(
-        &pending
-            .iter()
-            .flatten()
-            .map(|own| (p_of(own), own.estimate.step))
-            .collect::<Vec<_>>(),
-    );
-    let tested = series
+/// The series, in their order, each with its final verdict.
+pub fn decide(mut all: Vec<Weighed>) -> Vec<Judged> {
+    let tests = all.iter().filter_map(|weighed| weighed.test.as_ref());
+    let moves: Vec<Move> = tests.map(as_move).collect();
+
+    let tested = all
         .iter_mut()
-        .zip(pending)
-        .filter_map(|(judged, own)| Some((judged, own.as_ref()?)));
-    for ((judged, own), stands_out) in tested.zip(alarms) {
-        let second = own
-            .second_look
-            .filter(|second| stands_out && !own.estimate.excludes_zero() && second.excludes_zero());
-        let (estimate, scale) = (second.unwrap_or(own.estimate), own.scale);
-        if second.is_some() {
-            judged.note = "Judged without the worst run of each side".into();
-        }
-        let ends = estimate
-            .interval
-            .map(|end| scale.change(estimate.base, end));
-        judged.change = scale.change(estimate.base, estimate.step);
-        judged.interval = ends[0].zip(ends[1]).map(|(a, b)| [a.min(b), a.max(b)]);
-        (judged.base, judged.head) = (
-            Some(scale.value(estimate.base)),
-            Some(scale.value(estimate.base + estimate.step)),
-        );
-        judged.p_value = Some(p_of(own));
-        if estimate.noise == 0.0 && estimate.step == 0.0 && judged.interval.is_none() {
-            judged.interval = Some([0.0; 2]);
-        }
-        let within = |limit: f64| {
-            judged
-                .interval
-                .is_some_and(|[low, high]| -limit < low && high < limit)
-        };
-        // A sure change of under a third of the tolerance is not worth an alarm.
-        judged.verdict =
-            if stands_out && estimate.excludes_zero() && !within(judged.tolerance / 3.0) {
-                if estimate.step > 0.0 {
-                    Verdict::Regressed
-                } else {
-                    Verdict::Improved
-                }
-            } else if within(judged.tolerance) {
-                Verdict::Unchanged
-            } else {
-                let have = judged.head_runs.min(judged.base_runs + judged.history_runs);
-                let needed = runs_to_settle(&estimate, judged.tolerance.ln_1p()).max(have + 1);
-                (judged.runs_needed, judged.more_runs) = (Some(needed), Some(needed - have));
-                Verdict::Inconclusive
-            };
+        .filter_map(|Weighed { judged, test }| Some((judged, test.as_ref()?)));
+    for ((judged, test), stands_out) in tested.zip(standing_out(&moves)) {
+        judge(judged, test, stands_out);
     }
+    all.into_iter().map(|weighed| weighed.judged).collect()
+}
+
+fn as_move(test: &SeriesTest) -> Move {
+    let second_p = test.second_look.map_or(1.0, |second| second.p);
+    Move {
+        p: test.estimate.p.min(second_p),
+        step: test.estimate.step,
+    }
+}
+
+fn judge(judged: &mut Judged, test: &SeriesTest, stands_out: bool) {
+    let mut estimate = test.estimate;
+    if let Some(second) = test.second_look
+        && stands_out
+        && second.excludes_zero()
+        && !estimate.excludes_zero()
+    {
+        estimate = second;
+        judged.note = "Judged without the worst run of each side".into();
+    }
+
+    let scale = test.scale;
+    judged.base = Some(scale.value(estimate.base));
+    judged.head = Some(scale.value(estimate.base + estimate.step));
+    judged.change = scale.change(estimate.base, estimate.step);
+    judged.p_value = Some(as_move(test).p);
+    judged.interval = match estimate
+        .interval
+        .map(|end| scale.change(estimate.base, end))
+    {
+        [Some(a), Some(b)] => Some([a.min(b), a.max(b)]),
+        // No share can be taken of a base of 0, but a series that stays at 0 has not changed.
+        _ if estimate.noise == 0.0 && estimate.step == 0.0 => Some([0.0, 0.0]),
+        _ => None,
+    };
+
+    let is_trifle = lies_within(judged, judged.tolerance / TRIFLE_PER_TOLERANCE);
+    if stands_out && estimate.excludes_zero() && !is_trifle {
+        judged.verdict = Verdict::of_step(estimate.step);
+    } else if lies_within(judged, judged.tolerance) {
+        judged.verdict = Verdict::Unchanged;
+    } else {
+        let runs = judged.head_runs.min(judged.base_runs + judged.history_runs);
+        let needed = runs_to_settle(&estimate, judged.tolerance.ln_1p()).max(runs + 1);
+        judged.verdict = Verdict::Inconclusive;
+        judged.runs_needed = Some(needed);
+        judged.more_runs = Some(needed - runs);
+    }
+}
+
+/// Whether the whole interval is a smaller change than `limit`, either way.
+fn lies_within(judged: &Judged, limit: f64) -> bool {
+    judged
+        .interval
+        .is_some_and(|[low, high]| -limit < low && high < limit)
 }

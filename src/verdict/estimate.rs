@@ -1,88 +1,92 @@
-//! How far one series moved, and how sure that is. Values are on a [`Scale`], where more is worse.
+//! How far one series moved, and how sure that is. Values are scaled, so that more is worse.
+//!
+//! Each method takes a `floor`: an error that every comparison is taken to have, however steady its
+//! runs look. "Tuned" marks a constant that was chosen by its error rates on phone-like series.
 
 use super::stats::{autocorrelation, mean, median, sorted, squares, t_quantile, t_test, widening};
-use crate::catalog::Better;
 
-/// Intervals hold 95%.
-const UPPER: f64 = 0.975;
-/// The fewest earlier runs from which the spread above and below their middle can be told apart.
+/// The upper end of a 95% interval.
+pub const UPPER_QUANTILE: f64 = 0.975;
+/// The fewest runs from which the spreads above and below their median can be told apart: four on
+/// each side.
 pub const BAND_RUNS: usize = 8;
-/// Older runs say little about today's noise.
+/// Older runs, about three months of nights, say little about today's noise.
 pub const RECENT_RUNS: usize = 100;
-/// Each side's spread takes this share of the other's variance, as half of 40 runs easily misses the tail. The
-/// slow side is the long one, so it lends more than it gets.
+
+/// The median of normal runs varies π/2 times as much as their mean.
+const MEDIAN_VARIANCE: f64 = 1.57;
+/// The share of its variance that each side of a band takes from the other, since half of 40 runs
+/// easily misses the tail. The worse side is the long one, so it lends less. Tuned.
 const LENT_TO_WORSE: f64 = 0.15;
 const LENT_TO_BETTER: f64 = 0.05;
-/// The second look, without each side's worst run, is a second chance for a false alarm and pays for it.
+/// A second test is a second chance of a false alarm, so its p-value is multiplied by this, as in
+/// a weighted Bonferroni correction. Tuned.
 const SECOND_LOOK_PRICE: f64 = 3.0;
-/// Where a base run is less likely than this under the history, the history's level is not the baseline.
+/// A base run with a lower p-value than this, about three standard deviations, is off the level.
 const OFF_LEVEL: f64 = 0.002;
-
-/// Logarithms where all values are positive, so that a difference is a ratio; else multiples of their mean size.
-/// Either way the unit drops out.
-#[derive(Debug, Clone, Copy)]
-pub struct Scale {
-    unit: Option<f64>,
-    sign: f64,
-}
-
-impl Scale {
-    pub fn of(values: &[f64], better: Better) -> Self {
-        let size = || {
-            values
-                .iter()
-                .map(|value| value.abs() / values.len() as f64)
-                .sum::<f64>()
-                .max(f64::MIN_POSITIVE)
-        };
-        Self {
-            unit: values.iter().any(|&value| value <= 0.0).then(size),
-            sign: if better == Better::Lower { 1.0 } else { -1.0 },
-        }
-    }
-
-    pub fn apply(self, values: &[f64]) -> Vec<f64> {
-        values
-            .iter()
-            .map(|value| self.sign * self.unit.map_or_else(|| value.ln(), |unit| value / unit))
-            .collect()
-    }
-
-    /// Back in the metric's unit, less the digits that the round trip has blurred.
-    pub fn value(self, scaled: f64) -> f64 {
-        let value = self.unit.map_or_else(
-            || (self.sign * scaled).exp(),
-            |unit| self.sign * scaled * unit,
-        );
-        crate::text::finite(&format!("{:.11e}", value.clamp(f64::MIN, f64::MAX))).unwrap_or(value)
-            + 0.0
-    }
-
-    /// Head ÷ base − 1 for a step from `base`. None where the base is 0 and the head isn't.
-    pub fn change(self, base: f64, step: f64) -> Option<f64> {
-        let change = match self.unit {
-            None => (self.sign * step).exp_m1(),
-            Some(_) if step == 0.0 => 0.0,
-            Some(_) => step / base,
-        };
-        change.is_finite().then_some(change + 0.0)
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Estimate {
     pub base: f64,
     /// Head less base.
     pub step: f64,
+    /// The step's 95% interval.
     pub interval: [f64; 2],
     pub p: f64,
     /// The standard deviation of one run.
     pub noise: f64,
 }
 
+/// The standard error of a step. It can differ by direction.
+#[derive(Clone, Copy)]
+struct StepError {
+    to_worse: f64,
+    to_better: f64,
+    freedom: f64,
+}
+
+impl StepError {
+    fn symmetric(error: f64, freedom: f64) -> Self {
+        Self {
+            to_worse: error,
+            to_better: error,
+            freedom,
+        }
+    }
+}
+
 impl Estimate {
+    fn new(base: f64, head: f64, error: StepError, noise: f64) -> Self {
+        let step = head - base;
+        let its_error = if step < 0.0 {
+            error.to_better
+        } else {
+            error.to_worse
+        };
+        let reach = t_quantile(UPPER_QUANTILE, error.freedom);
+
+        Self {
+            base,
+            step,
+            interval: [
+                step - reach * error.to_worse,
+                step + reach * error.to_better,
+            ],
+            p: t_test(step / its_error, error.freedom),
+            noise,
+        }
+    }
+
     pub fn excludes_zero(&self) -> bool {
-        self.interval[0] > 0.0 || self.interval[1] < 0.0
+        let [low, high] = self.interval;
+        low > 0.0 || high < 0.0
+    }
+
+    fn no_surer_than(self, p: f64) -> Self {
+        Self {
+            p: self.p.max(p),
+            ..self
+        }
     }
 }
 
@@ -90,13 +94,13 @@ impl Estimate {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Basis {
     Base,
-    /// The history's last level, with the base runs.
+    /// The history's last level, together with the base's runs.
     Level,
-    /// The base runs lie off the history's level, so only its noise is used.
+    /// The base's runs lie off the history's level, which therefore gives only the noise.
     BaseOffLevel,
 }
 
-/// `floor` is a wobble that every comparison is taken to have, however steady its runs look.
+/// Chooses the method by how many runs there are. `level` is the history since its last change.
 /// None where there is no way to know the noise.
 pub fn estimate(
     level: &[f64],
@@ -105,151 +109,141 @@ pub fn estimate(
     floor: f64,
 ) -> Option<(Estimate, Basis)> {
     if base.len() > 1 && head.len() > 1 {
-        return Some((two_samples(base, head, level, floor)?, Basis::Base));
+        return Some((student(base, head, level, floor)?, Basis::Base));
     }
-    if level.len() >= BAND_RUNS && !base.is_empty() && band(level, mean(base), floor).p < OFF_LEVEL
-    {
+
+    let p_in_level = |runs: &[f64]| band(level, mean(runs), floor).p;
+    if level.len() >= BAND_RUNS && !base.is_empty() && p_in_level(base) < OFF_LEVEL {
         // The base may be the odd run out, so a head that is back at the level raises no alarm.
-        let paired = two_samples(base, head, level, floor)?;
-        return Some((
-            Estimate {
-                p: paired.p.max(band(level, mean(head), floor).p),
-                ..paired
-            },
-            Basis::BaseOffLevel,
-        ));
+        let estimate = student(base, head, level, floor)?.no_surer_than(p_in_level(head));
+        return Some((estimate, Basis::BaseOffLevel));
     }
-    let (reference, basis) = (
-        [level, base].concat(),
-        if level.is_empty() {
-            Basis::Base
-        } else {
-            Basis::Level
-        },
-    );
-    match head {
-        [only] if reference.len() >= BAND_RUNS => Some((band(&reference, *only, floor), basis)),
-        _ => Some((two_samples(&reference, head, &[], floor)?, basis)),
-    }
+
+    let reference = [level, base].concat();
+    let estimate = match head {
+        [only] if reference.len() >= BAND_RUNS => band(&reference, *only, floor),
+        _ => student(&reference, head, &[], floor)?,
+    };
+    let basis = if level.is_empty() {
+        Basis::Base
+    } else {
+        Basis::Level
+    };
+    Some((estimate, basis))
 }
 
-/// Student's t-test. Earlier runs add to what is known of the noise, and show whether runs in a row move together.
-pub fn two_samples(base: &[f64], head: &[f64], earlier: &[f64], floor: f64) -> Option<Estimate> {
+/// Student's t-test. Earlier runs add to what is known of the noise, and show whether runs in a row
+/// move together.
+pub fn student(base: &[f64], head: &[f64], earlier: &[f64], floor: f64) -> Option<Estimate> {
     let groups = [base, head, earlier];
-    let freedom = groups
-        .iter()
-        .map(|group| group.len().saturating_sub(1))
-        .sum::<usize>() as f64;
-    if freedom == 0.0 || base.is_empty() || head.is_empty() {
+    let freedom: usize = groups.iter().map(|runs| runs.len().saturating_sub(1)).sum();
+    if freedom == 0 || base.is_empty() || head.is_empty() {
         return None;
     }
-    let noise = (groups.iter().map(|group| squares(group)).sum::<f64>() / freedom).sqrt();
+
+    let pooled_squares: f64 = groups.into_iter().map(squares).sum();
+    let noise = (pooled_squares / freedom as f64).sqrt();
     let together = if head.len() > 1 && earlier.len() >= BAND_RUNS {
         widening(autocorrelation(earlier))
     } else {
         1.0
     };
-    let error = (together * noise * (1.0 / base.len() as f64 + 1.0 / head.len() as f64).sqrt())
-        .hypot(floor);
-    Some(around(mean(base), mean(head), [error; 2], freedom, noise))
+
+    let error = together * noise * error_per_noise(base, head);
+    let error = StepError::symmetric(error.hypot(floor), freedom as f64);
+    Some(Estimate::new(mean(base), mean(head), error, noise))
 }
 
-/// Yuen's test with only the worst run of each side trimmed: one hot phone can hide a change from the t-test.
+/// A second look without each side's worst run, since one hot phone can hide a change.
 pub fn without_worst(base: &[f64], head: &[f64], floor: f64) -> Option<Estimate> {
-    let trimmed = |values: &[f64]| {
-        let (mut runs, kept) = (
-            sorted(values),
-            values.len().checked_sub(1).filter(|&kept| kept >= 3)?,
-        );
-        runs[kept] = runs[kept - 1];
-        Some((
-            mean(&runs[..kept]),
-            squares(&runs) / (kept * (kept - 1)) as f64,
-        ))
+    let estimate = yuen(base, head, Trim { best: 0, worst: 1 }, floor)?;
+    Some(estimate.no_surer_than((estimate.p * SECOND_LOOK_PRICE).min(1.0)))
+}
+
+/// How many runs to leave out at each end.
+#[derive(Clone, Copy)]
+pub struct Trim {
+    pub best: usize,
+    pub worst: usize,
+}
+
+/// A side's trimmed mean.
+struct Trimmed {
+    mean: f64,
+    /// Of that mean.
+    variance: f64,
+    kept: usize,
+}
+
+/// Yuen's test of trimmed means. None where a side would keep fewer than three runs.
+pub fn yuen(base: &[f64], head: &[f64], trim: Trim, floor: f64) -> Option<Estimate> {
+    let from = trimmed(base, trim)?;
+    let to = trimmed(head, trim)?;
+
+    let error = (from.variance + to.variance).sqrt();
+    let noise = error / error_per_noise(base, head);
+    let freedom = 2 * (from.kept.min(to.kept) - 1);
+
+    let error = StepError::symmetric(error.hypot(floor), freedom as f64);
+    Some(Estimate::new(from.mean, to.mean, error, noise))
+}
+
+fn trimmed(runs: &[f64], trim: Trim) -> Option<Trimmed> {
+    let runs = sorted(runs);
+    let kept = runs.get(trim.best..runs.len().checked_sub(trim.worst)?)?;
+    let [lowest, _, .., highest] = *kept else {
+        return None;
     };
-    let ((from, base_variance), (to, head_variance)) = (trimmed(base)?, trimmed(head)?);
-    let error = (base_variance + head_variance).sqrt();
-    let freedom = 2.0 * (base.len().min(head.len()) - 2) as f64;
-    let noise = error / (1.0 / base.len() as f64 + 1.0 / head.len() as f64).sqrt();
-    let estimate = around(from, to, [error.hypot(floor); 2], freedom, noise);
-    Some(Estimate {
-        p: (estimate.p * SECOND_LOOK_PRICE).min(1.0),
-        ..estimate
+
+    // The variance is that of the winsorized runs, where each trimmed one is the nearest kept one.
+    let winsorized: Vec<f64> = runs.iter().map(|run| run.clamp(lowest, highest)).collect();
+    Some(Trimmed {
+        mean: mean(kept),
+        variance: squares(&winsorized) / (kept.len() * (kept.len() - 1)) as f64,
+        kept: kept.len(),
     })
 }
 
-/// One run against many. Noise is lopsided, so each side of their median has its own spread.
+/// The error of a difference of two means, for a noise of 1.
+fn error_per_noise(base: &[f64], head: &[f64]) -> f64 {
+    (1.0 / base.len() as f64 + 1.0 / head.len() as f64).sqrt()
+}
+
+/// One run against many: a prediction interval around their median. Noise is lopsided, so each
+/// direction has a semivariance of its own.
 pub fn band(reference: &[f64], head: f64, floor: f64) -> Estimate {
-    let (centre, n) = (median(reference), reference.len() as f64);
-    let half = (n - 1.0) / 2.0;
-    let variance = |sign: f64| {
-        reference
-            .iter()
-            .map(|value| (sign * (value - centre)).max(0.0).powi(2))
-            .sum::<f64>()
-            / half
+    let centre = median(reference);
+    let runs = reference.len() as f64;
+
+    let semivariance = |sign: f64| {
+        let distances = reference.iter().map(|run| (sign * (run - centre)).max(0.0));
+        distances.map(|distance| distance.powi(2)).sum::<f64>() / ((runs - 1.0) / 2.0)
     };
-    let (worse, better) = (variance(1.0), variance(-1.0));
-    // The median is uncertain too, and one run averages nothing out, so the floor counts double.
-    let spread = |own: f64, other: f64, lent: f64| {
-        (((1.0 - lent) * own + lent * other) * (1.0 + 1.57 / n))
+    let worse = semivariance(1.0);
+    let better = semivariance(-1.0);
+
+    // The median is uncertain too. And one run averages nothing out, so the floor counts double.
+    let error = |variance: f64, other: f64, lent: f64| {
+        let variance = (1.0 - lent) * variance + lent * other;
+        (variance * (1.0 + MEDIAN_VARIANCE / runs))
             .sqrt()
             .hypot(2.0 * floor)
     };
-    let spreads = [
-        spread(worse, better, LENT_TO_WORSE),
-        spread(better, worse, LENT_TO_BETTER),
-    ];
-    let estimate = around(
-        centre,
-        head,
-        spreads,
-        n - 1.0,
-        ((worse + better) / 2.0).sqrt(),
-    );
+    let error = StepError {
+        to_worse: error(worse, better, LENT_TO_WORSE),
+        to_better: error(better, worse, LENT_TO_BETTER),
+        freedom: runs - 1.0,
+    };
+    let noise = ((worse + better) / 2.0).sqrt();
+
     // A value that earlier runs have reached is no rarer than they show it to be.
-    let reached = reference
-        .iter()
-        .filter(|&&value| {
-            if head > centre {
-                value >= head
-            } else {
-                value <= head
-            }
-        })
-        .count();
-    Estimate {
-        p: estimate.p.max(reached as f64 / n),
-        ..estimate
-    }
-}
-
-/// `errors` are how far chance moves the step up, and down.
-fn around(base: f64, head: f64, errors: [f64; 2], freedom: f64, noise: f64) -> Estimate {
-    let (step, reach) = (head - base, t_quantile(UPPER, freedom));
-    let p = t_test(step / errors[usize::from(step < 0.0)], freedom);
-    Estimate {
-        base,
-        step,
-        interval: [step - reach * errors[0], step + reach * errors[1]],
-        p,
-        noise,
-    }
-}
-
-/// The step that `runs` a side would show four times in five.
-pub fn smallest_step(noise: f64, runs: usize, floor: f64) -> f64 {
-    let freedom = (2 * runs.max(2) - 2) as f64;
-    (t_quantile(UPPER, freedom) + t_quantile(0.8, freedom))
-        * (noise * (2.0 / runs.max(1) as f64).sqrt()).hypot(floor)
-}
-
-/// About how many runs a side would show the step or rule out the tolerance, whichever comes first.
-pub fn runs_to_settle(estimate: &Estimate, tolerance: f64) -> usize {
-    /// The normal quantiles for 97.5% and 80%, added up.
-    const REACH: f64 = 2.8;
-    let margin = estimate.step.abs().max(tolerance - estimate.step.abs());
-    (2.0 * (REACH * estimate.noise / margin).powi(2) + 1.0)
-        .ceil()
-        .clamp(3.0, 9999.0) as usize
+    let reaches = |run: &&f64| {
+        if head > centre {
+            **run >= head
+        } else {
+            **run <= head
+        }
+    };
+    let reached = reference.iter().filter(reaches).count();
+    Estimate::new(centre, head, error, noise).no_surer_than(reached as f64 / runs)
 }

@@ -1,75 +1,103 @@
 //! Quick questions on top of a history, for the dashboard.
 
-use super::decide::standing_out;
-use super::estimate::{BAND_RUNS, RECENT_RUNS, Scale, band};
+use super::comparison::Verdict;
+use super::decide::{Move, standing_out};
+use super::estimate::{BAND_RUNS, Estimate, RECENT_RUNS, band};
+use super::history::History;
+use super::rules::MetricRules;
+use super::scale::Scale;
 use super::stats::t_test;
-use super::{History, MetricRules, Trend, Verdict};
+use super::trend::Trend;
 use crate::store::{Dataset, Series};
 
-/// For each series, the verdict and change of its last run against its level, where that run stands out.
+/// The error of a median of normal runs is √(π/2) times that of their mean.
+const MEDIAN_ERROR: f64 = 1.25;
+/// The customary level of a single test.
+const SIGNIFICANT: f64 = 0.05;
+
+/// A series' last run against the rest of its level.
+struct LastRun {
+    /// The series' index.
+    series: usize,
+    estimate: Estimate,
+    change: Option<f64>,
+}
+
+/// For each series, the verdict and change of its last run, where that stands out from its level.
 /// A change point needs a few runs to show, and this covers the time until then.
 pub fn latest(
     dataset: &Dataset,
     history: &History,
     rules: MetricRules,
 ) -> Vec<Option<(Verdict, Option<f64>)>> {
-    let weigh = |(series, trend): (&Series, &Trend)| {
-        let level = &trend.levels.last()?.points;
-        let values = series
-            .values()
-            .split_off(level.start.max(level.end.saturating_sub(RECENT_RUNS)));
-        let scale = Scale::of(&values, trend.better);
-        let values = scale.apply(&values);
-        let (last, earlier) = values
-            .split_last()
-            .filter(|(_, earlier)| earlier.len() >= BAND_RUNS)?;
-        let estimate = band(earlier, *last, rules.floor(&series.key));
-        Some((estimate, scale.change(estimate.base, estimate.step)))
+    let mut last_runs = Vec::new();
+    for (index, (series, trend)) in dataset.series.iter().zip(&history.series).enumerate() {
+        last_runs.extend(last_run(index, series, trend, rules));
+    }
+
+    let as_move = |run: &LastRun| Move {
+        p: run.estimate.p,
+        step: run.estimate.step,
     };
-    let weighed: Vec<_> = dataset
-        .series
-        .iter()
-        .zip(&history.series)
-        .map(weigh)
-        .collect();
-    let mut alarms = standing_out(
-        &weighed
-            .iter()
-            .flatten()
-            .map(|own| (own.0.p, own.0.step))
-            .collect::<Vec<_>>(),
-    )
-    .into_iter();
-    let judge = |own: Option<(super::estimate::Estimate, Option<f64>)>| {
-        let (estimate, change) = own?;
-        (alarms.next()? && estimate.excludes_zero()).then_some((
-            if estimate.step > 0.0 {
-                Verdict::Regressed
-            } else {
-                Verdict::Improved
-            },
-            change,
-        ))
-    };
-    weighed.into_iter().map(judge).collect()
+    let moves: Vec<Move> = last_runs.iter().map(as_move).collect();
+
+    let mut verdicts = vec![None; dataset.series.len()];
+    for (run, stands_out) in last_runs.iter().zip(standing_out(&moves)) {
+        if stands_out && run.estimate.excludes_zero() {
+            verdicts[run.series] = Some((Verdict::of_step(run.estimate.step), run.change));
+        }
+    }
+    verdicts
 }
 
-/// Whether two series' present levels differ by more than their noise explains.
-pub fn levels_differ(a: &Trend, b: &Trend) -> bool {
-    let [Some((a, a_error, a_runs)), Some((b, b_error, b_runs))] = [a, b].map(|trend| {
+fn last_run(index: usize, series: &Series, trend: &Trend, rules: MetricRules) -> Option<LastRun> {
+    let level = &trend.levels.last()?.points;
+    let start = level.start.max(level.end.saturating_sub(RECENT_RUNS));
+    let values = series.values().split_off(start);
+    if values.len() <= BAND_RUNS {
+        return None;
+    }
+
+    let scale = Scale::of(&values, trend.better);
+    let values = scale.apply(&values);
+    let (last, earlier) = values.split_last()?;
+    let estimate = band(earlier, *last, rules.floor(&series.key));
+
+    Some(LastRun {
+        series: index,
+        estimate,
+        change: scale.change(estimate.base, estimate.step),
+    })
+}
+
+/// A series' present level, in the metric's unit.
+struct PresentLevel {
+    value: f64,
+    error: f64,
+    runs: f64,
+}
+
+impl PresentLevel {
+    fn of(trend: &Trend) -> Option<Self> {
         let level = trend.levels.last()?;
         let runs = level.points.len() as f64;
-        // A median is about a quarter less sure than a mean.
-        Some((
-            level.value,
-            1.25 * trend.noise? * level.value / runs.sqrt(),
+
+        Some(Self {
+            value: level.value,
+            error: MEDIAN_ERROR * trend.noise? * level.value / runs.sqrt(),
             runs,
-        ))
-    }) else {
+        })
+    }
+}
+
+/// Whether two series' present levels differ by more than their noise explains, by Welch's t-test
+/// with the shorter level's degrees of freedom.
+pub fn levels_differ(a: &Trend, b: &Trend) -> bool {
+    let (Some(a), Some(b)) = (PresentLevel::of(a), PresentLevel::of(b)) else {
         return false;
     };
-    t_test(
-        (a - b) / a_error.hypot(b_error),
-        a_runs.min(b_runs).max(3.0) - 1.0,
-    ) < 0.05
+
+    let t = (a.value - b.value) / a.error.hypot(b.error);
+    let freedom = a.runs.min(b.runs).max(3.0) - 1.0;
+    t_test(t, freedom) < SIGNIFICANT
 }

@@ -87,5 +87,11 @@ pub fn strongest(splits: impl Iterator<Item = Split>) -> Split {
         at: MIN_RUNS,
         strength: 0.0,
     };
-    splits.fold(none, |best, next| if next.strength > best.strength + 1e-9 { next } else { best })
+    splits.fold(none, |best, next| {
+        if next.strength > best.strength + 1e-9 {
+            next
+        } else {
+            best
+        }
+    })
 }

@@ -30,7 +30,8 @@ pub fn place(values: &[f64], edges: &mut [usize], residuals: &[f64]) {
     for n in 1..edges.len() - 1 {
         let start = edges[n - 1];
         let both_levels = &values[start..edges[n + 1]];
-        let at = leap(both_levels).unwrap_or_else(|| likeliest(both_levels, edges[n] - start, &density));
+        let at =
+            leap(both_levels).unwrap_or_else(|| likeliest(both_levels, edges[n] - start, &density));
         edges[n] = start + at;
     }
 }
@@ -49,7 +50,10 @@ fn likeliest(values: &[f64], proposed: usize, density: &Density) -> usize {
         log_likelihoods.push(log_likelihood);
     }
     let highest = log_likelihoods.iter().copied().fold(f64::MIN, f64::max);
-    let odds: Vec<f64> = log_likelihoods.iter().map(|log| (log - highest).exp()).collect();
+    let odds: Vec<f64> = log_likelihoods
+        .iter()
+        .map(|log| (log - highest).exp())
+        .collect();
 
     let split = |n: usize| {
         let within_slack = &odds[n.saturating_sub(SLACK)..odds.len().min(n + SLACK + 1)];

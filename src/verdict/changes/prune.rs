@@ -22,7 +22,9 @@ pub fn prune(values: &[f64], edges: &mut Vec<usize>, residuals: &[f64], least_st
         let both_levels = &values[edges[n]..edges[n + 2]];
         strength(both_levels, edges[n + 1] - edges[n], least_step)
     };
-    let mut strengths: Vec<f64> = (0..edges.len() - 2).map(|n| strength_of(edges, n)).collect();
+    let mut strengths: Vec<f64> = (0..edges.len() - 2)
+        .map(|n| strength_of(edges, n))
+        .collect();
 
     while let Some(weakest) = weakest_under(&strengths, bar) {
         strengths.remove(weakest);

@@ -1,0 +1,5 @@
+mod compare;
+mod history;
+mod properties;
+mod scipy;
+mod support;

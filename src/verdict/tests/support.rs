@@ -1,0 +1,97 @@
+//! Small ways to ask for a verdict.
+
+use serde_json::Value;
+
+use crate::Catalog;
+pub use crate::store::tests::{dataset, records, with};
+use crate::testing::SMALL;
+use crate::text::stable_hash;
+use crate::verdict::{self, Judged, MetricRules, Trend};
+
+/// Five runs around 10, with a noise of under 1%.
+pub const STEADY: [f64; 5] = [10.0, 10.1, 9.9, 10.05, 9.95];
+
+pub fn steady_times(factor: f64) -> [f64; 5] {
+    STEADY.map(|value| value * factor)
+}
+
+/// The input of a comparison. A base without records is no base.
+#[derive(Default)]
+pub struct Case<'a> {
+    /// TOML to add to the catalog.
+    pub rules: &'a str,
+    pub history: &'a [Value],
+    pub base: &'a [Value],
+    pub head: &'a [Value],
+}
+
+impl<'a> Case<'a> {
+    pub fn ab(base: &'a [Value], head: &'a [Value]) -> Self {
+        Self {
+            base,
+            head,
+            ..Self::default()
+        }
+    }
+
+    pub fn nightly(history: &'a [Value], head: &'a [Value]) -> Self {
+        Self {
+            history,
+            head,
+            ..Self::default()
+        }
+    }
+
+    pub fn judge(&self) -> Vec<Judged> {
+        let catalog = catalog_with(self.rules);
+        let base = (!self.base.is_empty()).then(|| dataset(self.base));
+        let head = dataset(self.head);
+        let history = dataset(self.history);
+
+        verdict::compare(base.as_ref(), &head, &history, rules(&catalog)).series
+    }
+
+    /// The series that matters most.
+    pub fn first(&self) -> Judged {
+        self.judge().remove(0)
+    }
+}
+
+/// One series, with a run for each value.
+pub fn ab(base: &[f64], head: &[f64]) -> Judged {
+    Case::ab(&records(1, base), &records(101, head)).first()
+}
+
+/// The history of the first series.
+pub fn trend(toml: &str, records: &[Value]) -> Trend {
+    let catalog = catalog_with(toml);
+    verdict::history(&dataset(records), rules(&catalog), 5)
+        .series
+        .remove(0)
+}
+
+fn catalog_with(toml: &str) -> Catalog {
+    Catalog::parse(&format!("{SMALL}{toml}")).unwrap()
+}
+
+fn rules(catalog: &Catalog) -> MetricRules<'_> {
+    MetricRules {
+        catalog,
+        tolerance: None,
+    }
+}
+
+/// So many runs at each level, with skewed noise of about 3%.
+pub fn noisy(seed: usize, levels: &[(usize, f64)]) -> Vec<f64> {
+    let chance = |run: usize| {
+        let bits = stable_hash(&[&seed.to_string(), &run.to_string()]) >> 11;
+        bits as f64 / (1u64 << 53) as f64
+    };
+
+    levels
+        .iter()
+        .flat_map(|&(runs, level)| vec![level; runs])
+        .enumerate()
+        .map(|(run, level)| level * (1.0 + 0.1 * chance(run).powi(2)))
+        .collect()
+}
