@@ -88,9 +88,10 @@ fn chosen_file(pair: JsValue) -> ChosenFile {
 /// `fetch` follows redirects itself, and drops `Authorization` when one leaves the origin.
 impl Transport for Browser {
     async fn send(&self, call: &Call) -> Result<Reply, SendError> {
-        let seconds = match call.method {
-            "GET" => READ_TIMEOUT_SECONDS,
-            _ => WRITE_TIMEOUT_SECONDS,
+        let seconds = if call.is_read() {
+            READ_TIMEOUT_SECONDS
+        } else {
+            WRITE_TIMEOUT_SECONDS
         };
         let BrowserScope { host, abort } = self.still_alive().await;
         let deadline = host.deadline(seconds, &abort.signal());
