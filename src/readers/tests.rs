@@ -1,4 +1,6 @@
+use std::collections::BTreeMap;
 use std::io::{BufReader, Cursor, Write};
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 use proptest::prelude::*;
@@ -11,15 +13,22 @@ use crate::store::{DatasetBuilder, Provenance};
 use crate::testing::{executorch, mutations, seeded};
 use crate::{Catalog, Error};
 
-const MINIBENCH: &str = include_str!("examples/minibench.json");
 const XCTEST: &str = include_str!("examples/xctest.log");
 const LLAMA_BENCH: &str = include_str!("examples/llama-bench.jsonl");
 const JETPACK: &str = include_str!("examples/jetpack.json");
-const GOOGLE: &str = include_str!("examples/google.json");
 const V3: &str = include_str!("examples/v3.jsonl");
 
-/// A small made-up file of each format.
-const EXAMPLES: &[&str] = &[MINIBENCH, XCTEST, LLAMA_BENCH, JETPACK, GOOGLE, V3];
+/// The texts of the files in `examples/`, by their names. Each is a small made-up result.
+static EXAMPLES: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/readers/examples");
+
+    let mut examples = BTreeMap::new();
+    for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let text = std::fs::read_to_string(entry.path()).unwrap();
+        examples.insert(entry.file_name().into_string().unwrap(), text);
+    }
+    examples
+});
 
 const BUNDLE: &str = r#"[
     {"benchmatrix_bundle":1,"runs":[{"id":1},{"id":2}],"details":[{}],"failures":[]},
@@ -62,8 +71,10 @@ fn summary(record: &Record) -> String {
 
 #[test]
 fn each_format_is_read_by_its_content() {
-    let summaries = |file: &&str| records(file).iter().map(summary).join("");
-    let all = EXAMPLES.iter().map(summaries).join("\n");
+    let mut all = String::new();
+    for (name, file) in EXAMPLES.iter() {
+        all += &format!("{name}\n{}\n", records(file).iter().map(summary).join(""));
+    }
 
     insta::assert_snapshot!(all);
 }
@@ -90,7 +101,7 @@ fn a_v3_record_keeps_the_members_that_are_unknown() {
 
 #[test]
 fn a_byte_order_mark_crlf_and_chunk_borders_change_nothing() {
-    for file in EXAMPLES {
+    for file in EXAMPLES.values() {
         let saved = format!("\u{feff}\r\n{}\r\n\r\n", file.replace('\n', "\r\n"));
         let in_chunks = BufReader::with_capacity(13, saved.as_bytes());
 
@@ -202,11 +213,16 @@ fn a_zip_whose_entry_leads_outside_is_refused_before_any_is_read() {
     assert!(outcome.unwrap_err().cause.contains("leads outside"));
 }
 
+fn mutated_files() -> impl Strategy<Value = Vec<u8>> {
+let texts: Vec<&str> = EXAMPLES.values().map(String::as_str).chain([BUNDLE]).collect();
+mutations(&texts)
+}
+
 proptest! {
     #![proptest_config(seeded(1500))]
 
     #[test]
-    fn any_file_gives_records_or_an_error(file in mutations(&[EXAMPLES, &[BUNDLE]].concat())) {
+    fn any_file_gives_records_or_an_error(file in mutated_files()) {
         if let Ok(records) = read(&file[..]) {
             let written = serde_json::to_vec(&records).unwrap();
             prop_assert_eq!(read(&written[..]).unwrap(), records);

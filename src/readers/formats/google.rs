@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::catalog::Args;
 use crate::error::{Error, Result};
 use crate::readers::reader::{Reader, typed};
-use crate::record::{FailureKind, Info, MetricInfo, Record, direction, lenient};
+use crate::record::{FailureKind, Info, Record, direction, lenient};
 use crate::text::plain;
 
 const BENCHMARK: &str = "Google Benchmark";
@@ -101,9 +101,8 @@ impl GoogleRow {
             let is_time = matches!(metric, "real_time" | "cpu_time");
             let unit = if is_time { &self.time_unit } else { "" };
 
-            Record::new(BENCHMARK, test, "", metric, &[value])
+            Record::of_test(BENCHMARK, test, metric, &[value])
                 .measured_in(unit, direction(metric))
-                .with_metric_info(MetricInfo::Subject, test)
                 .with_info(Info::Instance, host)
         };
         self.metrics().map(record).collect()

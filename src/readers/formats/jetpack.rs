@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::catalog::Args;
 use crate::error::Result;
 use crate::readers::reader::{Reader, samples, typed};
-use crate::record::{MetricInfo, Record, direction, lenient};
+use crate::record::{Record, direction, lenient};
 use crate::text::{self, plain};
 
 /// A metric's name ends in its unit, as `timeNs` does.
@@ -73,10 +73,9 @@ impl Reader for Jetpack {
             let name = test.full_name();
             for (metric, iterations) in test.metrics.iter().chain(&test.sampled_metrics) {
                 let values = iterations.values(metric)?;
-                let record = Record::new(self.title(), &name, "", metric, &values)
+                let record = Record::of_test(self.title(), &name, metric, &values)
                     .on(&phone, &os)
-                    .measured_in(unit(metric), direction(metric))
-                    .with_metric_info(MetricInfo::Subject, &name);
+                    .measured_in(unit(metric), direction(metric));
                 records.push(record);
             }
         }

@@ -91,9 +91,8 @@ impl<'a> Measurement<'a> {
     fn record(&self) -> Record {
         let (name, unit) = self.label.rsplit_once(", ").unwrap_or((self.label, ""));
         let Some(test) = ExecuTorchTest::parse(&self.test) else {
-            return Record::new("XCTest", &self.test, "", name, &self.values)
-                .measured_in(unit, self.better)
-                .with_metric_info(MetricInfo::Subject, &self.test);
+            return Record::of_test("XCTest", &self.test, name, &self.values)
+                .measured_in(unit, self.better);
         };
 
         let record = match executorch_metric(test.method, self.label) {
