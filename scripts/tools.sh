@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Sourced by the other scripts. Each need_* installs what is missing into a cache folder that all clones share.
+# Sourced by the other scripts. Each need_* installs what is missing into a cache folder that all
+# clones share.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 TOOLS="${BENCHMATRIX_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/benchmatrix}"
@@ -17,7 +18,8 @@ apt_install() {
   local sudo=()
   has apt-get || return 1
   [ "$(id -u)" = 0 ] || sudo=(sudo)
-  "${sudo[@]}" apt-get update -qq && "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >/dev/null
+  "${sudo[@]}" apt-get update -qq &&
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >/dev/null
 }
 
 conda_install() {
@@ -42,13 +44,14 @@ need_wasm() {
   # Where rustup can't add the target, conda-forge has a compiler with it.
   has_wasm_target || rustup target add wasm32-unknown-unknown 2>/dev/null ||
     conda_install rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 ||
-    fail "Rust's wasm32-unknown-unknown target is missing. Install rustup or micromamba, and run this again."
+    fail "Rust's wasm32-unknown-unknown target is missing. Install rustup or micromamba."
   has trunk || conda_install trunk || cargo install trunk --locked --root "$TOOLS"
   has wasm-opt || conda_install binaryen || cargo install wasm-opt --locked --root "$TOOLS"
   local version
   version=$(grep -A1 '^name = "wasm-bindgen"$' Cargo.lock | sed -n 's/^version = "\(.*\)"/\1/p')
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] ||
-    cargo install wasm-bindgen-cli --version "$version" --debug --force --bin wasm-bindgen --root "$TOOLS"
+    cargo install wasm-bindgen-cli --version "$version" --debug --force \
+      --bin wasm-bindgen --root "$TOOLS"
 
   # Trunk builds offline.
   cargo fetch --locked
@@ -66,7 +69,13 @@ need_browser() {
 
 # need_python PROGRAM PACKAGE
 need_python() {
-  [ -x "$TOOLS/python/bin/$1" ] || { python3 -m venv "$TOOLS/python" && "$TOOLS/python/bin/pip" install -q "$2"; }
+  local installed="$TOOLS/python/installed-$2"
+  if [ ! -e "$installed" ]; then
+    python3 -m venv "$TOOLS/python"
+    "$TOOLS/python/bin/pip" install -q "$2"
+    touch "$installed"
+  fi
+
   mkdir -p "$TOOLS/bin"
   ln -sf "$TOOLS/python/bin/$1" "$TOOLS/bin/$1"
 }
