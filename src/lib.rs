@@ -1,20 +1,21 @@
 //! Plan a model × config × device benchmark, and tell a real change from noise.
 //!
-//! This is the library behind the `benchmatrix` command and its web page. Its results serialize to the JSON that
-//! the command prints.
+//! This is the library behind the `benchmatrix` command and its web page. Its results serialize to
+//! the JSON that the command prints.
 //!
 //! ```
 //! use benchmatrix::{Catalog, Request};
 //!
 //! let catalog = Catalog::bundled("executorch")?;
 //! let mut request = Request::default();
-//! request.add("models", "mv3, dl3")?.add("devices", "samsung_galaxy_s22")?.add("configs", "qnn_q8")?;
+//! request.add("models", "mv3, dl3")?;
+//! request.add("devices", "samsung_galaxy_s22")?;
+//! request.add("configs", "qnn_q8")?;
 //! assert_eq!(benchmatrix::plan(&catalog, &request)?.jobs(), 2);
 //! # Ok::<(), benchmatrix::Error>(())
 //! ```
 
-// The command line and the page each use only part of the library, and no build holds both. So each
-// build allows what only the other one uses.
+// The page uses only part of what the command line does. The native build finds the dead code.
 #![cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
 
 mod api;
@@ -25,7 +26,7 @@ mod cli;
 mod dashboard;
 mod error;
 mod github;
-mod order;
+
 mod parallel;
 mod plan;
 mod readers;

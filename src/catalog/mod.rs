@@ -22,7 +22,7 @@ pub mod template;
 mod tests;
 
 pub use assembled::Catalog;
-pub use bundled::{BUNDLED, DEFAULT_CATALOG, bundled_names, bundled_text};
+pub use bundled::{DEFAULT_CATALOG, bundled_names, bundled_text};
 pub use finding::Finding;
 pub use format::{
     Args, Baseline, Better, Config, FILE_NAME, Family, MetricRule, Planner, Suite, Variant,

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde_json::json;
 use toml::de::DeTable;
 
+use super::bundled::BUNDLED;
 use super::conform::conform;
 use super::schema::schema_of;
 use super::*;

@@ -9,10 +9,10 @@ use super::tolerance::tolerance;
 use super::{files, result_files};
 use crate::catalog::Catalog;
 use crate::error::Result;
-use crate::github::{RunRef, read_run, rerun_command};
+use crate::github::{Rerun, RunRef, read_run};
 use crate::plan::Request;
 use crate::readers::FileErrors;
-use crate::render::{self, COMMENT_LIMIT, Document, Folds};
+use crate::render::{self, COMMENT_LIMIT, Document, Folds, NextCommand};
 use crate::store::{Dataset, DatasetBuilder};
 use crate::verdict::{self, Comparison, MetricRules};
 
@@ -91,7 +91,13 @@ pub async fn run(args: &Args, mut catalog: Catalog) -> Result<Exit> {
         Some(path) => files::plan(path)?.request,
         None => Request::default(),
     };
-    let rerun = |base| rerun_command(&catalog, &comparison, [base, &head], &settings);
+    let rerun = |base| {
+        let Rerun { purpose, command } = Rerun::of(&catalog, &comparison, base, &head, &settings)?;
+        Some(NextCommand {
+            purpose,
+            line: command,
+        })
+    };
     let document = || Document {
         command: base.as_ref().and_then(rerun),
         ..render::comparison(&comparison)

@@ -211,7 +211,7 @@ fn preview(args: &Args, order: &DispatchOrder, catalog: &Catalog, plan: &Plan) -
         let smallest_change = smallest_change_in(plan, &history, rules);
         document.lines.extend(smallest_change);
     }
-    output::say(&document.text(true));
+    output::say(&document.plain_text(render::Folds::Open));
     Ok(())
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::catalog_arg::CatalogArg;
 use super::exit::Exit;
-use super::repository::RepoArg;
+use super::repository::{FetchedRun, RepoArg};
 use super::{files, output};
 use crate::error::{Error, Result};
 use crate::github;
@@ -27,7 +27,11 @@ pub struct Args {
 }
 
 pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
-    let (client, run, catalog) = args.repo.read(&args.run, catalog).await?;
+    let FetchedRun {
+        client,
+        run,
+        catalog,
+    } = args.repo.fetch_run(&args.run, catalog).await?;
     let root = match &args.output_dir {
         Some(folder) => folder.clone(),
         None => format!("run-{}", run.id).into(),

@@ -25,8 +25,12 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
         ..Document::default()
     };
 
-    args.format
-        .show(&as_objects(&table), document, || table.clone(), true)
+    args.format.print(
+        &as_objects(&table),
+        document,
+        || table.clone(),
+        render::Folds::Open,
+    )
 }
 
 /// For JSON: one object a row, with the columns' names as its keys.

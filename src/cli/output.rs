@@ -42,18 +42,6 @@ impl Format {
             }
         }
     }
-
-    /// [`Format::print`], where `all` opens the folds.
-    pub fn show(
-        self,
-        value: &impl Serialize,
-        document: impl FnOnce() -> Document,
-        csv: impl FnOnce() -> Table,
-        all: bool,
-    ) -> Result<Exit> {
-        let folds = if all { Folds::Open } else { Folds::Closed };
-        self.print(value, document, csv, folds)
-    }
 }
 
 pub fn print(text: &str) -> Result<Exit> {

@@ -12,14 +12,15 @@ use crate::render::{compact_json, records_json};
 use crate::report::{self, Readiness};
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  benchmatrix ready --plan plan.json --built built --failures results/exports.json"
-)]
+#[command(after_help = "\
+Example:
+  benchmatrix ready --plan plan.json --built built --failures results/exports.json")]
 pub struct Args {
     /// The output of `plan --format json`
     #[arg(long, value_name = "FILE")]
     plan: PathBuf,
-    /// A folder with a file for each export that was built, named by its id and, in an A/B run, its side
+    /// A folder with a file for each export that was built, named by its id and, in an A/B run,
+    /// its side
     #[arg(long, value_name = "DIR")]
     built: PathBuf,
     /// Where to write failure records for the other cells, if there are any

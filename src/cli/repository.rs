@@ -67,16 +67,6 @@ impl RepoArg {
             catalog,
         })
     }
-
-    /// [`RepoArg::fetch_run`] as a tuple.
-    pub async fn read(
-        &self,
-        run: &str,
-        catalog: &CatalogArg,
-    ) -> Result<(Client<Http>, Run, Catalog)> {
-        let fetched = self.fetch_run(run, catalog).await?;
-        Ok((fetched.client, fetched.run, fetched.catalog))
-    }
 }
 
 /// A bundled catalog's repository is someone else's, so in a workflow the workflow's comes first.

@@ -2,7 +2,7 @@
 
 use super::catalog_arg::CatalogArg;
 use super::exit::Exit;
-use super::repository::RepoArg;
+use super::repository::{FetchedRun, RepoArg};
 use super::{output, watch};
 use crate::error::Result;
 use crate::github::{self, BoardSource, Watcher};
@@ -21,7 +21,11 @@ pub struct Args {
 }
 
 pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
-    let (client, run, catalog) = args.repo.read(&args.run, catalog).await?;
+    let FetchedRun {
+        client,
+        run,
+        catalog,
+    } = args.repo.fetch_run(&args.run, catalog).await?;
     let attempt = github::retry(&client, run.id).await?;
 
     let link = client.run_link(&run);

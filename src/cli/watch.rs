@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::catalog_arg::CatalogArg;
 use super::exit::Exit;
 use super::http::Http;
-use super::repository::RepoArg;
+use super::repository::{FetchedRun, RepoArg};
 use super::request_args::RequestArgs;
 use super::{files, output};
 use crate::error::Result;
@@ -43,7 +43,11 @@ pub struct Args {
 
 pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let request = args.request.request()?;
-    let (client, run, catalog) = args.repo.read(&args.run, catalog).await?;
+    let FetchedRun {
+        client,
+        run,
+        catalog,
+    } = args.repo.fetch_run(&args.run, catalog).await?;
 
     let mut plan = match &args.plan {
         Some(path) => Some(files::plan(path)?),
@@ -103,11 +107,14 @@ fn conclude(view: &RunView) -> Result<Exit> {
 
     if !view.snapshot.passed() {
         let retry = format!("benchmatrix retry {}", shell_word(&view.link));
-        document.command = Some(("To rerun what failed:".into(), retry));
+        document.command = Some(render::NextCommand {
+            purpose: "To rerun what failed:".into(),
+            line: retry,
+        });
         exit = Exit::Failed;
     }
 
-    output::print(&document.text(true))?;
+    output::print(&document.plain_text(render::Folds::Open))?;
     Ok(exit)
 }
 

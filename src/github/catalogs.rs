@@ -2,7 +2,7 @@
 
 use super::api::Run;
 use super::client::{Client, Transport};
-use crate::catalog::{BUNDLED, Catalog, FILE_NAME, Workflow};
+use crate::catalog::{Catalog, FILE_NAME, Workflow, bundled_names};
 use crate::error::{Error, Result};
 
 /// The repository's catalog at a branch, or else on the default branch. It must have one.
@@ -36,9 +36,8 @@ pub async fn catalog_of_run<T: Transport>(
         return Some(catalog);
     }
 
-    BUNDLED
-        .iter()
-        .filter_map(|(_, toml)| Catalog::parse(toml).ok())
+    bundled_names()
+        .filter_map(|name| Catalog::bundled(name).ok())
         .find(|catalog| workflow_of(catalog, run).is_some())
 }
 

@@ -29,6 +29,6 @@ pub use dispatch::{CatalogPolicy, DispatchOrder, DispatchOutcome, Requester, Run
 pub use dispatch::{Dispatch, Started, by_workflow, dispatches};
 pub use follow::{Board, BoardSource, RunView, Tile, Watcher, cancel, retry};
 pub use names::{Repo, RunRef};
-#[allow(unused_imports, reason = "only the page lists runs")]
+#[cfg(any(test, target_arch = "wasm32"))]
 pub use recent::recent_runs;
-pub use rerun::{request_for, rerun_command};
+pub use rerun::{Rerun, request_for};

@@ -3,13 +3,12 @@
 use itertools::Itertools;
 
 use crate::catalog::{Catalog, Variant};
-use crate::plan::{Cell, MAX_JOBS, Plan, Request};
-use crate::store::{Dataset, SeriesKey};
+use crate::plan::{Cell, DEFAULT_REPEATS, MAX_JOBS, Plan, Request};
+use crate::record::SeriesKey;
+use crate::store::Dataset;
 use crate::text::shell_word;
 use crate::verdict::{Comparison, Verdict};
 
-/// The repeats for a series that can't tell how many it needs: the default of `--repeat`.
-const USUAL_REPEATS: usize = 5;
 /// Each repeat of a cell is two jobs, the base's and the head's.
 const JOBS_A_REPEAT: usize = 2;
 
@@ -113,7 +112,7 @@ impl Rerun {
             .filter(|series| series.verdict == Verdict::Inconclusive && !series.cell_id.is_empty())
             .collect();
         let needs = open.iter().map(|series| series.runs_needed);
-        let needed = needs.map(|runs| runs.unwrap_or(USUAL_REPEATS)).max()?;
+        let needed = needs.map(|runs| runs.unwrap_or(DEFAULT_REPEATS)).max()?;
 
         let cells = open.iter().unique_by(|series| &series.cell_id).count();
         let repeats = needed.min(MAX_JOBS / JOBS_A_REPEAT / cells).max(1);
@@ -140,15 +139,4 @@ fn purpose(needed: usize, repeats: usize) -> String {
         return purpose.into();
     }
     format!("{purpose} It would take about {needed} repeats, but one run holds only {repeats}.")
-}
-
-/// [`Rerun::of`], as its purpose and its command.
-pub fn rerun_command(
-    catalog: &Catalog,
-    comparison: &Comparison,
-    [base, head]: [&Dataset; 2],
-    settings: &Request,
-) -> Option<(String, String)> {
-    let rerun = Rerun::of(catalog, comparison, base, head, settings)?;
-    Some((rerun.purpose, rerun.command))
 }

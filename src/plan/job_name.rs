@@ -45,14 +45,6 @@ struct ListedValues<'a> {
     is_cut: bool,
 }
 
-/// [`ShownNames`] as text. A name that was cut short ends in `…`; one that was cut off is None.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Shown {
-    pub model: Option<String>,
-    pub config: Option<String>,
-    pub device: Option<String>,
-}
-
 /// What one place in a job's name holds if the job is a given cell's.
 enum Expected {
     Word(String),
@@ -186,16 +178,6 @@ impl<'a> JobName<'a> {
             model: name_of("model"),
             config: name_of("config"),
             device: name_of("device").with_variant(variant),
-        }
-    }
-
-    /// [`JobName::names`] as text.
-    pub fn shown(&self, row_template: &Args) -> Shown {
-        let names = self.names(row_template);
-        Shown {
-            model: names.model.label(),
-            config: names.config.label(),
-            device: names.device.label(),
         }
     }
 }

@@ -30,14 +30,12 @@ mod tests;
 
 pub use cell::Cell;
 pub use cell_ref::CellRef;
-#[allow(unused_imports)]
-pub use excluded::{Excluded, Reason};
-#[allow(unused_imports)]
-pub use ids::CellId;
+pub use excluded::Excluded;
+
 pub use job_name::{JobName, Stage};
 pub use matrix::{Side, include};
 pub use note::{Note, Severity};
 pub use planned::{MAX_JOBS, Plan};
 pub use request::Request;
-#[allow(unused_imports)]
+pub use resolve::DEFAULT_REPEATS;
 pub use shown::{ShownName, ShownNames};

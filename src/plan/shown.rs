@@ -21,13 +21,11 @@ pub enum ShownName {
 }
 
 impl ShownName {
-    #[allow(dead_code)]
     pub fn is_whole(&self) -> bool {
         matches!(self, Self::Whole(_))
     }
 
     /// Whether what is shown could be this name. An absent one could be any.
-    #[allow(dead_code)]
     pub fn fits(&self, name: &str) -> bool {
         match self {
             Self::Whole(whole) => name == whole,

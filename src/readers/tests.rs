@@ -214,8 +214,12 @@ fn a_zip_whose_entry_leads_outside_is_refused_before_any_is_read() {
 }
 
 fn mutated_files() -> impl Strategy<Value = Vec<u8>> {
-let texts: Vec<&str> = EXAMPLES.values().map(String::as_str).chain([BUNDLE]).collect();
-mutations(&texts)
+    let texts: Vec<&str> = EXAMPLES
+        .values()
+        .map(String::as_str)
+        .chain([BUNDLE])
+        .collect();
+    mutations(&texts)
 }
 
 proptest! {

@@ -111,12 +111,12 @@ impl Record {
     }
 
     /// A measurement of one of a tool's own tests. The test stands as the model until a cell
-/// names the record, and then moves into the metric's name.
-pub fn of_test(tool: &str, test: &str, metric: &str, samples: &[f64]) -> Self {
-Self::new(tool, test, "", metric, samples).with_metric_info(MetricInfo::Subject, test)
-}
+    /// names the record, and then moves into the metric's name.
+    pub fn of_test(tool: &str, test: &str, metric: &str, samples: &[f64]) -> Self {
+        Self::new(tool, test, "", metric, samples).with_metric_info(MetricInfo::Subject, test)
+    }
 
-/// Reads a JSON object that is in the v3 format.
+    /// Reads a JSON object that is in the v3 format.
     pub fn from_json(object: &Value) -> Result<Self> {
         match Self::deserialize(object) {
             Ok(record) => record.checked(),

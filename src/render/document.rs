@@ -9,11 +9,19 @@ pub struct Document {
     /// One without rows is never shown.
     pub tables: Vec<Table>,
     /// What to do next, and the shell line that does it.
-    pub command: Option<(String, String)>,
+    pub command: Option<NextCommand>,
 }
 
 impl Document {
     pub(super) fn tables_with_rows(&self) -> impl Iterator<Item = &Table> {
         self.tables.iter().filter(|table| !table.rows.is_empty())
     }
+}
+
+/// A shell line for the reader to run next.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NextCommand {
+    /// What to say before it.
+    pub purpose: String,
+    pub line: String,
 }

@@ -32,15 +32,6 @@ pub fn compact_json(value: &impl Serialize) -> String {
     log_safe_json(serde_json::to_string(value).unwrap_or_default())
 }
 
-/// [`pretty_json`] or [`compact_json`].
-pub fn json(value: &impl Serialize, pretty: bool) -> String {
-    if pretty {
-        pretty_json(value)
-    } else {
-        compact_json(value)
-    }
-}
-
 /// In JSON, `##[` can only be inside a string, where an escape means the same.
 fn log_safe_json(json: String) -> String {
     // The JSON of a large store is many megabytes, which are worth not copying.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::document::Document;
+use super::document::{Document, NextCommand};
 use super::table::{MAX_FIELD, Table, TableField};
 use crate::text::count;
 
@@ -26,11 +26,11 @@ impl Document {
         }
 
         // Half a command would do harm, so one that crowds out the tables is left out whole.
-        if let Some((purpose, command)) = &self.command
-            && command.len() < limit / 4
+        if let Some(NextCommand { purpose, line }) = &self.command
+            && line.len() < limit / 4
         {
-            let command = command.replace(['\n', '\r'], " ");
-            blocks.push(format!("{}\n\n    {command}\n", escaped(purpose)));
+            let line = line.replace(['\n', '\r'], " ");
+            blocks.push(format!("{}\n\n    {line}\n", escaped(purpose)));
         }
 
         let reserved = heading.len() + FRAME * self.tables.len();

@@ -129,12 +129,3 @@ fn exports(plan: &Plan) -> Table {
     });
     Table::new("Exports", ["model", "config", "args"], rows)
 }
-
-/// [`explained_plan`] or [`brief_plan`].
-pub fn plan(plan: &Plan, explain: bool) -> Document {
-    if explain {
-        explained_plan(plan)
-    } else {
-        brief_plan(plan)
-    }
-}

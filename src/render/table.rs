@@ -77,18 +77,6 @@ impl Table {
         }
     }
 
-    /// The head and then the rows of [`Table::trimmed`].
-    #[allow(dead_code, reason = "only the page uses it")]
-    pub fn filled(&self) -> Vec<Vec<String>> {
-        let TrimmedTable { head, rows } = self.trimmed();
-        let head = head.into_iter().map(String::from).collect();
-        let texts = |row: Vec<TableField>| row.iter().map(|field| field.as_str().into()).collect();
-        [head]
-            .into_iter()
-            .chain(rows.into_iter().map(texts))
-            .collect()
-    }
-
     fn field(&self, column: usize, text: &str) -> TableField {
         let text = one_short_line(text);
 

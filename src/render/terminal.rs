@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::document::Document;
+use super::document::{Document, NextCommand};
 use super::escape::log_safe;
 use super::table::{Table, TableField};
 
@@ -15,11 +15,6 @@ pub enum Folds {
 }
 
 impl Document {
-    /// [`Document::plain_text`], where `all` opens the folds.
-    pub fn text(&self, all: bool) -> String {
-        self.plain_text(if all { Folds::Open } else { Folds::Closed })
-    }
-
     pub fn plain_text(&self, folds: Folds) -> String {
         log_safe(&ended(self.text_lines(folds)))
     }
@@ -41,8 +36,8 @@ impl Document {
             lines.extend(table.text_lines());
         }
 
-        if let Some((purpose, command)) = &self.command {
-            lines.extend([String::new(), purpose.clone(), format!("  {command}")]);
+        if let Some(NextCommand { purpose, line }) = &self.command {
+            lines.extend([String::new(), purpose.clone(), format!("  {line}")]);
         }
         lines
     }

@@ -23,5 +23,3 @@ pub use folder::files;
 pub use ingest::Provenance;
 pub use run::RunInfo;
 pub use series::{Point, Series};
-
-pub use crate::record::SeriesKey;

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use crate::dashboard::results::overview::{attributes, request_to_measure};
-use crate::store::SeriesKey;
+use crate::record::SeriesKey;
 use crate::web::state::Shared;
 
 /// The page opens the request. A widget leaves that to its host, through the event.

@@ -8,7 +8,8 @@ use super::filter::{Period, SeriesFilter};
 use super::status::Standing;
 use crate::catalog::Catalog;
 use crate::dashboard::grid::Square;
-use crate::store::{Dataset, FailedRun, Series, SeriesKey};
+use crate::record::SeriesKey;
+use crate::store::{Dataset, FailedRun, Series};
 use crate::verdict::{self, DEFAULT_RUNS, History, MetricRules, Trend};
 
 /// All the costly work is done once, here. A change of filter only picks from it.

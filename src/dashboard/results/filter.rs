@@ -5,7 +5,8 @@ use std::iter::once;
 
 use crate::dashboard::choice::{Choice, Menu};
 use crate::dashboard::link::Link;
-use crate::store::{Dataset, SeriesKey};
+use crate::record::SeriesKey;
+use crate::store::Dataset;
 use crate::time;
 
 pub const SECONDS_A_DAY: i64 = 86_400;

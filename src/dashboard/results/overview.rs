@@ -10,8 +10,8 @@ use crate::catalog::{Args, Catalog};
 use crate::dashboard::grid::{Grid, RowHead, Square, Tone};
 use crate::github::request_for;
 use crate::plan::Request;
+use crate::record::SeriesKey;
 use crate::render::Table;
-use crate::store::SeriesKey;
 use crate::text;
 
 /// `24 series: 1 regressed, 23 steady`.

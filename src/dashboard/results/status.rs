@@ -2,8 +2,9 @@
 
 use super::axis::sparkline;
 use crate::dashboard::grid::{SeriesPreview, Square, Tone};
+use crate::record::SeriesKey;
 use crate::render::{amount, percent, share};
-use crate::store::{Series, SeriesKey};
+use crate::store::Series;
 use crate::text::{short, stable_hash};
 use crate::time;
 use crate::verdict::{Trend, Verdict};

@@ -6,9 +6,9 @@ use super::board::Board;
 use super::tile::Tile;
 use crate::catalog::{Catalog, Workflow};
 use crate::github::api::Job;
-use crate::plan::{JobName, Stage};
+use crate::plan::{JobName, ShownName, ShownNames, Stage};
 
-/// What stands in for a name that a job doesn't show, or for the end of one that was cut.
+/// What stands in for a name that a job doesn't show.
 const UNSHOWN: &str = "…";
 
 impl Board {
@@ -32,75 +32,80 @@ impl Board {
         // Benchmark jobs go first and make the tiles. Export jobs then join those they build for.
         named.sort_by_key(|(name, _)| name.stage == Stage::Export);
         for (name, job) in named {
-            match tile_named(catalog, &name) {
-                Some(tile) => board.join_or_add(tile, &name, job),
-                None => board.unplaced.push(job.clone()),
-            }
+            board.join_or_add(&completed_names(catalog, &name), &name, job);
         }
         board
     }
 
-    /// Adds the job to each tile that it belongs to, or else to `shown` as a new tile.
-    fn join_or_add(&mut self, mut shown: Tile, name: &JobName, job: &Job) {
+    /// Adds the job to each tile that it belongs to, or else to a new one.
+    fn join_or_add(&mut self, shown: &ShownNames, name: &JobName, job: &Job) {
+        let Some(model) = shown.model.label() else {
+            return self.unplaced.push(job.clone());
+        };
+        let mut new_tile = Tile {
+            model,
+            config: label(&shown.config),
+            device: label(&shown.device),
+            jobs: Vec::new(),
+        };
+
         let mut has_joined = false;
         for tile in &mut self.tiles {
-            if belongs_to(tile, &shown, name) {
+            let has_the_export = tile.model == new_tile.model && tile.config == new_tile.config;
+            if has_the_export && is_on_device(tile, &shown.device, name) {
                 tile.add(name.stage, job);
                 has_joined = true;
             }
         }
 
         if !has_joined {
-            shown.add(name.stage, job);
-            self.tiles.push(shown);
+            new_tile.add(name.stage, job);
+            self.tiles.push(new_tile);
         }
     }
 }
 
-/// Whether a job whose name shows the cell `shown` is one of this tile's.
-fn belongs_to(tile: &Tile, shown: &Tile, name: &JobName) -> bool {
-    if tile.model != shown.model || tile.config != shown.config {
-        return false;
-    }
+fn label(name: &ShownName) -> String {
+    name.label().unwrap_or_else(|| UNSHOWN.into())
+}
 
-    match name.stage {
-        Stage::Export => {
-            let known_start = shown.device.trim_end_matches(UNSHOWN);
-            tile.device.starts_with(known_start)
+/// Whether a job whose name shows this device can be one of the tile's.
+fn is_on_device(tile: &Tile, device: &ShownName, name: &JobName) -> bool {
+    match (name.stage, device) {
+        (Stage::Export, ShownName::Absent) => true,
+        (Stage::Export, ShownName::Whole(start) | ShownName::CutShort(start)) => {
+            tile.device.starts_with(start)
         }
         // Two devices whose names were cut alike may still be different ones.
-        Stage::Benchmark => {
-            let is_cut = shown.device.ends_with(UNSHOWN);
-            tile.device == shown.device && (!is_cut || name.id.is_some())
+        (Stage::Benchmark, _) => {
+            tile.device == label(device) && (device.is_whole() || name.id.is_some())
         }
     }
 }
 
-/// An empty tile for the cell that a job's name shows. None if it shows not even a model.
-fn tile_named(catalog: &Catalog, name: &JobName) -> Option<Tile> {
-    let shown = name.shown(&catalog.matrix);
+/// What a job's name shows, with what the catalog leaves no doubt about filled in.
+fn completed_names(catalog: &Catalog, name: &JobName) -> ShownNames {
+    let shown = name.names(&catalog.matrix);
     let configs = catalog.configs.iter().map(|config| config.name.clone());
     let devices = catalog.variants.iter().map(|variant| variant.label());
-    let only_device = devices.clone().exactly_one().ok();
 
-    Some(Tile {
-        model: shown.model?,
-        config: complete(shown.config, configs),
-        device: complete(shown.device.or(only_device), devices),
-        jobs: Vec::new(),
-    })
+    let device = match (shown.device, devices.clone().exactly_one()) {
+        (ShownName::Absent, Ok(only)) => ShownName::Whole(only),
+        (device, _) => completed(device, devices),
+    };
+    ShownNames {
+        model: shown.model,
+        config: completed(shown.config, configs),
+        device,
+    }
 }
 
 /// A cut name in full, where only one known name starts so.
-fn complete(shown: Option<String>, known: impl Iterator<Item = String>) -> String {
-    let Some(shown) = shown else {
-        return UNSHOWN.into();
-    };
-    let Some(start) = shown.strip_suffix(UNSHOWN) else {
+fn completed(shown: ShownName, known: impl Iterator<Item = String>) -> ShownName {
+    if !matches!(shown, ShownName::CutShort(_)) {
         return shown;
-    };
+    }
 
-    let fitting = known.filter(|name| name.starts_with(start));
-    let only_fit = fitting.exactly_one().ok();
-    only_fit.unwrap_or(shown)
+    let only_fit = known.filter(|name| shown.fits(name)).exactly_one().ok();
+    only_fit.map_or(shown, ShownName::Whole)
 }

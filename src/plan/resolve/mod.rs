@@ -12,3 +12,4 @@ pub use asked::Asked;
 pub use configs::once_each;
 pub use exclusions::Exclusion;
 pub use models::AskedModel;
+pub use repeats::DEFAULT_REPEATS;

@@ -6,7 +6,7 @@ use crate::plan::planned::MAX_JOBS;
 use crate::plan::request::Request;
 
 /// The fewest runs a side with which most real changes are found.
-const DEFAULT_REPEATS: usize = 5;
+pub const DEFAULT_REPEATS: usize = 5;
 /// With any more, the two sides of even one cell would not fit a matrix.
 const MAX_REPEATS: usize = MAX_JOBS / 2;
 
