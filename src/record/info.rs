@@ -18,6 +18,10 @@ pub enum Info {
     Instance,
     /// The commit of the tool that measured.
     BuildCommit,
+    /// The benchmark program's file name, without its folder.
+    Program,
+    /// When the tool ran, as its own file says. A `timestamp` outranks it.
+    Date,
     FailureType,
     /// Why it failed, in words.
     Cause,
@@ -44,6 +48,8 @@ impl Info {
             Self::Reader => "reader",
             Self::Instance => "instance",
             Self::BuildCommit => "build_commit",
+            Self::Program => "program",
+            Self::Date => "date",
             Self::FailureType => "failure_type",
             Self::Cause => "cause",
             Self::AppType => "app_type",
