@@ -14,14 +14,14 @@ const HIGHER_MARKS: [&str; 7] = [
 ];
 
 /// Which way is better, by a metric's name or unit alone. Most metrics are costs.
-pub fn direction(name: &str) -> Better {
-    let name = name.to_ascii_lowercase();
+pub fn direction(metric: &str, unit: &str) -> Option<Better> {
+    let name = format!("{metric} {unit}").to_ascii_lowercase();
     let mut words = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '/');
 
     if HIGHER_MARKS.iter().any(|mark| name.contains(mark)) || words.any(is_rate) {
-        Better::Higher
+        Some(Better::Higher)
     } else {
-        Better::Lower
+        Some(Better::Lower)
     }
 }
 

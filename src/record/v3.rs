@@ -147,9 +147,10 @@ impl Record {
         self
     }
 
-    pub fn measured_in(self, unit: &str, better: Better) -> Self {
+    /// A direction that isn't known is left unstated, so that a guess is never stored as a fact.
+    pub fn measured_in(self, unit: &str, better: impl Into<Option<Better>>) -> Self {
         self.with_metric_info(MetricInfo::Unit, unit)
-            .with_metric_info(MetricInfo::Better, better.name())
+            .with_metric_info(MetricInfo::Better, better.into().map_or("", Better::name))
     }
 
     /// An empty value sets nothing.

@@ -24,7 +24,8 @@ impl<'a> MetricRules<'a> {
             .stated(&series.key, |rule| rule.better)
             .or(detail.better);
 
-        stated.unwrap_or_else(|| direction(&format!("{} {}", series.key.metric, detail.unit)))
+        let known = stated.or_else(|| direction(&series.key.metric, &detail.unit));
+        known.unwrap_or(Better::Lower)
     }
 
     /// The smallest change that matters, as a share.

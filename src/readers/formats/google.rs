@@ -102,7 +102,7 @@ impl GoogleRow {
             let unit = if is_time { &self.time_unit } else { "" };
 
             Record::of_test(BENCHMARK, test, metric, &[value])
-                .measured_in(unit, direction(metric))
+                .measured_in(unit, direction(metric, unit))
                 .with_info(Info::Instance, host)
         };
         self.metrics().map(record).collect()

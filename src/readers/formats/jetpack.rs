@@ -75,7 +75,7 @@ impl Reader for Jetpack {
                 let values = iterations.values(metric)?;
                 let record = Record::of_test(self.title(), &name, metric, &values)
                     .on(&phone, &os)
-                    .measured_in(unit(metric), direction(metric));
+                    .measured_in(unit(metric), direction(metric, unit(metric)));
                 records.push(record);
             }
         }

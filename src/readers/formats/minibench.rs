@@ -87,7 +87,7 @@ impl Reader for Minibench {
 
         let record = Record::new(BENCHMARK, &model.name, config, metric, &[value])
             .on(format!("{} {arch}", phone.maker).trim(), &os)
-            .measured_in(unit(metric), direction(metric));
+            .measured_in(unit(metric), direction(metric, unit(metric)));
         Ok(vec![record])
     }
 

@@ -59,7 +59,7 @@ struct Measurement<'a> {
     /// `Metric, unit`.
     label: &'a str,
     values: Vec<f64>,
-    better: Better,
+    better: Option<Better>,
 }
 
 impl<'a> Measurement<'a> {
@@ -71,9 +71,9 @@ impl<'a> Measurement<'a> {
 
         let value = |text| text::finite(text).filter(|value| value.abs() < LARGEST);
         let better = match rest.split_once("polarity: prefers ") {
-            Some((_, word)) if word.starts_with("larger") => Better::Higher,
-            Some(_) => Better::Lower,
-            None => direction(label),
+            Some((_, word)) if word.starts_with("larger") => Some(Better::Higher),
+            Some(_) => Some(Better::Lower),
+            None => direction(label, ""),
         };
 
         // Apple writes `-[Class test]`, and Linux `Class.test`.
@@ -99,7 +99,7 @@ impl<'a> Measurement<'a> {
             Some((name, unit)) => {
                 let values: Vec<f64> = self.values.iter().map(|&v| converted(v, unit)).collect();
                 Record::new("ExecuTorch", test.file, "", name, &values)
-                    .measured_in(unit, direction(name))
+                    .measured_in(unit, direction(name, unit))
             }
             None => {
                 let name = format!("{} {name}", test.method);
