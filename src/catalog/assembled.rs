@@ -7,9 +7,10 @@ use std::ops::{Deref, DerefMut};
 use indexmap::IndexMap;
 
 use super::finding::Findings;
-use super::format::{Args, CatalogFile, Config, Family, Platform, Variant};
+use super::format::{Args, CatalogFile, Config, Family, MetricRule, Platform, Variant};
 use super::model_names::{self, NameParts};
 use super::sweep::unfold_sweeps;
+use crate::error::{Error, Result};
 
 /// The keys of a matrix row in a catalog with no `[matrix]`. Each holds the placeholder of its
 /// name, and `pool` follows them where a device has pools.
@@ -32,6 +33,8 @@ pub struct Catalog {
     pub(crate) configs: Vec<Config>,
     /// The models that a family or a suite lists, by their names in lower case.
     models: IndexMap<String, KnownModel>,
+    /// It says how results are judged, and nothing about what to run.
+    pub(crate) is_rules_only: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -62,6 +65,7 @@ impl DerefMut for Catalog {
 
 impl Catalog {
     pub(super) fn assemble(mut file: CatalogFile, findings: &mut Findings) -> Self {
+        let is_rules_only = !file.describes_runs();
         let configs = unfold_sweeps(mem::take(&mut file.config_tables), findings);
         let mut variants: Vec<Variant> = mem::take(&mut file.device_tables)
             .into_iter()
@@ -79,7 +83,31 @@ impl Catalog {
             file,
             variants,
             configs,
+            is_rules_only,
         }
+    }
+
+    /// Refuses a catalog from which no request can be planned.
+    pub(crate) fn expect_cells(&self) -> Result<()> {
+        if !self.is_rules_only {
+            return Ok(());
+        }
+
+        Err(Error::new(
+            "The catalog has no devices, configs or families, so it has nothing to run",
+            "Add a [devices.NAME], a [configs.NAME] and a [[families]] table.",
+        ))
+    }
+
+    /// Each metric's name or glob, with a rule for it. Narrowed rules come first, and otherwise
+    /// the order is the file's. For each key, the first rule that matches and states it decides.
+    pub(crate) fn metric_rules(&self) -> impl Iterator<Item = (&str, &MetricRule)> {
+        let all = self.metrics.iter().flat_map(|(pattern, tables)| {
+            tables.rules().iter().map(|rule| (pattern.as_str(), rule))
+        });
+
+        let narrowed = all.clone().filter(|(_, rule)| rule.is_narrowed());
+        narrowed.chain(all.filter(|(_, rule)| !rule.is_narrowed()))
     }
 
     pub(crate) fn known_models(&self) -> impl Iterator<Item = &str> {

@@ -9,7 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::finding::Finding;
-use super::format::{Args, Share};
+use super::format::{Args, Limit, Share};
 use crate::text;
 
 /// The table as JSON, less every part that doesn't fit the schema. Each such part adds a finding.
@@ -97,6 +97,9 @@ fn conform_scalar(value: Value, schema: &Value) -> Option<Value> {
     if is_share(schema) {
         return Share::read(&value).map(Value::from);
     }
+    if is_limit(schema) {
+        return Limit::read(&value).map(|_| value);
+    }
 
     // A word may be typed in any letter case. Serde gets the schema's spelling.
     if let Some(words) = schema["enum"].as_array() {
@@ -138,15 +141,22 @@ fn is_share(schema: &Value) -> bool {
     schema["title"] == Share::TITLE
 }
 
+fn is_limit(schema: &Value) -> bool {
+    schema["title"] == Limit::TITLE
+}
+
 /// What the key takes, in words that follow "Write".
 fn wanted(key: &str, schema: &Value) -> String {
     if is_share(schema) {
         return r#"a share between 0 and 1, like "5%" or 0.05"#.into();
     }
+    if is_limit(schema) {
+        return r#"a number, or one with a unit in quotes, like 0.75 or "50 MB""#.into();
+    }
     if let Some(words) = schema["enum"].as_array() {
         return format!("one of: {}", words.iter().map(text::plain).join(", "));
     }
-    if is_struct(&schema["items"]) {
+    if is_struct(&schema["items"]) && !is_struct(schema) {
         return format!("each entry under a [[{key}]] heading");
     }
     if schema["items"]["type"] == "string" {
@@ -160,6 +170,7 @@ fn wanted(key: &str, schema: &Value) -> String {
         Some("number") => "a number",
         Some("array") => "a list, like [4, 8]",
         Some("object") => "a table, like { key = value }",
+        None if is_struct(schema) => "a table, like { key = value }",
         _ => "a string, a finite number, true, false, a list or a table",
     };
     match schema.get("minimum") {

@@ -11,6 +11,8 @@ mod conform;
 mod finding;
 mod format;
 mod lookup;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod metric_tests;
 mod model_names;
 mod needs;
 mod read;
@@ -25,7 +27,7 @@ pub use assembled::Catalog;
 pub use bundled::{DEFAULT_CATALOG, bundled_names, bundled_text};
 pub use finding::Finding;
 pub use format::{
-    Args, Baseline, Better, Config, FILE_NAME, Family, MetricRule, Planner, Suite, Variant,
+    Args, Baseline, Better, Config, FILE_NAME, Family, Limit, MetricRule, Planner, Suite, Variant,
     Workflow, covers,
 };
 pub use needs::meets;

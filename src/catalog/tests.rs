@@ -81,9 +81,9 @@ b = { tolerance = 0.05 }
     assert_eq!(catalog.workflows["other"].planner, Planner::Script);
     assert_eq!(catalog.variant("mac").unwrap().traits, ["metal"]);
     assert_eq!(catalog.suites["s"].models_on["macos"], ["tiny"]);
-    assert_eq!(catalog.metrics["a"].better, Some(Better::Higher));
-    assert_eq!(catalog.metrics["a"].tolerance, Some(0.05));
-    assert_eq!(catalog.metrics["b"].tolerance, Some(0.05));
+    assert_eq!(catalog.metrics["a"].rules()[0].better, Some(Better::Higher));
+    assert_eq!(catalog.metrics["a"].rules()[0].tolerance, Some(0.05));
+    assert_eq!(catalog.metrics["b"].rules()[0].tolerance, Some(0.05));
 }
 
 #[test]

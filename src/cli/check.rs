@@ -40,12 +40,21 @@ pub fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
         return Ok(Exit::Failed);
     };
 
+    let contents = contents(&catalog);
+    output::print(&format!("{name} is valid: {contents}; {warnings}\n"))
+}
+
+fn contents(catalog: &Catalog) -> String {
+    if catalog.is_rules_only {
+        let rules = count(catalog.metric_rules().count(), "metric rule");
+        let baselines = count(catalog.baselines.len(), "baseline");
+        return format!("{rules}, {baselines}, nothing to run");
+    }
+
     let models = count(catalog.known_models().count(), "model");
     let configs = count(catalog.configs.len(), "config");
     let devices = count(catalog.variants.len(), "device");
-    output::print(&format!(
-        "{name} is valid: {models}, {configs}, {devices}; {warnings}\n"
-    ))
+    format!("{models}, {configs}, {devices}")
 }
 
 /// The finding as a compiler would show it, under its line of the text.

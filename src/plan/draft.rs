@@ -14,7 +14,8 @@ impl Plan {
         let mut notes = Notes::default();
 
         // Even looking up the names of an oversized request would take too long.
-        let request = match limits::check_request(request) {
+        let checked = catalog.expect_cells().and(limits::check_request(request));
+        let request = match checked {
             Ok(()) => request,
             Err(error) => {
                 notes.refuse_with(error);

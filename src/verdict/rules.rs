@@ -75,7 +75,7 @@ impl<'a> MetricRules<'a> {
 
     /// From the first rule that covers the metric and states this part.
     fn stated<T>(&self, key: &SeriesKey, part: fn(&MetricRule) -> Option<T>) -> Option<T> {
-        let rules = self.catalog.metrics.iter();
+        let rules = self.catalog.metric_rules();
         rules
             .filter(|(pattern, _)| glob(pattern, &key.metric))
             .find_map(|(_, rule)| part(rule))

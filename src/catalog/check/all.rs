@@ -2,6 +2,7 @@
 
 use super::configs::check_configs;
 use super::devices::{check_devices, check_platforms};
+use super::metrics::check_metrics;
 use super::models::{check_disabled, check_families, check_suites};
 use super::names::is_name;
 use super::placeholders::check_templates;
@@ -20,6 +21,7 @@ pub fn check_catalog(catalog: &Catalog, findings: &mut Findings) {
     check_configs(catalog, findings);
     check_families(catalog, findings);
     check_disabled(catalog, findings);
+    check_metrics(catalog, findings);
     check_baselines(catalog, findings);
     check_suites(catalog, findings);
     check_templates(catalog, findings);
@@ -27,6 +29,10 @@ pub fn check_catalog(catalog: &Catalog, findings: &mut Findings) {
 }
 
 fn check_required_tables(catalog: &Catalog, findings: &mut Findings) {
+    if catalog.is_rules_only {
+        return;
+    }
+
     let mut missing = |key: &str, next: &str| {
         findings.error(&[key], format!("The catalog has no {key}"), next);
     };

@@ -5,6 +5,7 @@
 mod all;
 mod configs;
 mod devices;
+mod metrics;
 mod models;
 mod names;
 mod placeholders;

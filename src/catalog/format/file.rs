@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::config::Config;
 use super::device::Device;
-use super::metric::{Baseline, MetricRule};
+use super::metric::{Baseline, MetricTables};
 use super::models::{Disabled, Family, Suite};
 use super::values::{Args, OneOrMany};
 use super::workflow::Workflow;
@@ -21,7 +21,12 @@ pub const VERSION: i64 = 1;
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(title = "benchmatrix catalog")]
-#[schemars(extend("required" = ["version", "devices", "configs", "families"]))]
+#[schemars(extend("required" = ["version"]))]
+#[schemars(extend("dependencies" = {
+    "devices": ["configs", "families"],
+    "configs": ["devices", "families"],
+    "families": ["devices", "configs"],
+}))]
 pub struct CatalogFile {
     /// The version of this format: 1.
     pub(crate) version: i64,
@@ -63,10 +68,28 @@ pub struct CatalogFile {
     pub(crate) disabled: Vec<Disabled>,
     /// Named requests.
     pub(crate) suites: IndexMap<String, Suite>,
-    /// Rules for metrics, by name or glob. The first that matches decides.
-    pub(crate) metrics: IndexMap<String, MetricRule>,
+    /// Rules for metrics, by name or glob. Narrowed rules come first, then the first that matches.
+    pub(crate) metrics: IndexMap<String, MetricTables>,
     /// Commits at which a series starts afresh.
     pub(crate) baselines: Vec<Baseline>,
+}
+
+impl CatalogFile {
+    /// Whether it has any table that only planning uses.
+    pub(in crate::catalog) fn describes_runs(&self) -> bool {
+        let lengths = [
+            self.device_tables.len(),
+            self.config_tables.len(),
+            self.families.len(),
+            self.platforms.len(),
+            self.workflows.len(),
+            self.disabled.len(),
+            self.suites.len(),
+            self.matrix.len(),
+            self.params.len(),
+        ];
+        lengths.iter().any(|&length| length > 0)
+    }
 }
 
 /// A group of devices, such as an operating system.

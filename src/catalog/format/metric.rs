@@ -1,8 +1,13 @@
 //! The tables that say how results are judged: `[metrics.NAME]` and `[[baselines]]`.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::slice;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::limit::Limit;
 use super::values::Share;
 
 /// How the metrics of one name or glob are judged.
@@ -14,6 +19,61 @@ pub struct MetricRule {
     /// The smallest change that matters, as "5%" or 0.05.
     #[serde(with = "Share")]
     pub tolerance: Option<f64>,
+    /// The metric has no noise, so one run a side decides. Its default tolerance is 0.
+    pub exact: Option<bool>,
+    /// A value below this is a regression, whatever the base. A number, or a string like "50 MB".
+    pub min: Option<Limit>,
+    /// A value above this is a regression, whatever the base. A number, or a string like "50 MB".
+    pub max: Option<Limit>,
+    /// Leaves the metric out of `compare` and `history`.
+    pub ignore: Option<bool>,
+    /// A model or glob. Without it, every model.
+    pub model: String,
+    /// A config or glob. Without it, every config.
+    pub config: String,
+    /// A device or glob. Without it, every device.
+    pub device: String,
+}
+
+impl MetricRule {
+    /// Whether it is for some models, configs or devices only.
+    pub fn is_narrowed(&self) -> bool {
+        let patterns = [&self.model, &self.config, &self.device];
+        patterns.iter().any(|pattern| !pattern.is_empty())
+    }
+}
+
+/// The rules under one name: a `[metrics.NAME]` table, or several `[[metrics.NAME]]`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(untagged)]
+pub enum MetricTables {
+    // This comes first, since serde can also read a struct from a list.
+    Several(Vec<MetricRule>),
+    One(Box<MetricRule>),
+}
+
+impl MetricTables {
+    pub fn rules(&self) -> &[MetricRule] {
+        match self {
+            Self::Several(rules) => rules,
+            Self::One(rule) => slice::from_ref(rule),
+        }
+    }
+}
+
+impl JsonSchema for MetricTables {
+    fn schema_name() -> Cow<'static, str> {
+        "MetricTables".into()
+    }
+
+    /// One schema for both forms: `properties` applies only to a table, and `items` to a list.
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let mut schema = MetricRule::json_schema(generator);
+
+        schema.insert("items".into(), schema.clone().into());
+        schema.insert("type".into(), json!(["object", "array"]));
+        schema
+    }
 }
 
 /// Which way a metric improves.

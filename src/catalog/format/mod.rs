@@ -10,6 +10,7 @@
 mod config;
 mod device;
 mod file;
+mod limit;
 mod metric;
 mod models;
 mod values;
@@ -18,7 +19,8 @@ mod workflow;
 pub use config::Config;
 pub use device::{DEFAULT_VARIANT, Variant};
 pub use file::{CatalogFile, FILE_NAME, Platform, VERSION};
-pub use metric::{Baseline, Better, MetricRule};
+pub use limit::Limit;
+pub use metric::{Baseline, Better, MetricRule, MetricTables};
 pub use models::{Disabled, Family, Suite};
 pub use values::{Args, Share, covers};
 pub use workflow::{Planner, Workflow};

@@ -54,7 +54,7 @@ impl JsonSchema for OneOrMany {
     }
 }
 
-/// A share between 0 and 1, written as `"5%"` or `0.05`.
+/// A share from 0 to below 1, written as `"5%"` or `0.05`.
 ///
 /// Put `#[serde(with = "Share")]` on an `Option<f64>`.
 pub struct Share;
@@ -64,7 +64,10 @@ impl Share {
     pub const TITLE: &str = "Share";
 
     pub fn read(written: &Value) -> Option<f64> {
-        text::share(&text::plain(written))
+        let written = text::plain(written);
+        let is_zero = text::finite(written.trim().trim_end_matches('%')) == Some(0.0);
+
+        text::share(&written).or(is_zero.then_some(0.0))
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
