@@ -1,14 +1,17 @@
-//! Google Benchmark's JSON. Its repetitions are the samples, and its aggregates are left out.
+//! Google Benchmark's JSON. Its repetitions are the samples. An aggregate stands in for them only
+//! where a benchmark has none.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::catalog::Args;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::readers::reader::{Reader, typed};
 use crate::record::{FailureKind, Info, Record, direction, lenient};
 use crate::text::plain;
+use crate::time;
 
 const BENCHMARK: &str = "Google Benchmark";
 
@@ -22,8 +25,12 @@ const NOT_METRICS: [&str; 6] = [
     "iterations",
 ];
 
-/// Versions before 1.5 have no `run_type`, and tell an aggregate by the end of its name.
-const AGGREGATE_ENDS: [&str; 6] = ["_mean", "_median", "_stddev", "_cv", "_BigO", "_RMS"];
+/// The aggregates that it works out by itself. Versions before 1.5 have no `run_type`, and tell one
+/// by the end of its name.
+const AGGREGATES: [&str; 6] = ["mean", "median", "stddev", "cv", "BigO", "RMS"];
+
+/// The aggregates that can stand in for a benchmark's repetitions, best first.
+const STAND_INS: [&str; 2] = ["mean", "median"];
 
 pub struct GoogleBenchmark;
 
@@ -36,6 +43,7 @@ struct GoogleRow {
     /// The test's name, without an aggregate's.
     run_name: Option<String>,
     run_type: Option<String>,
+    aggregate_name: Option<String>,
     #[serde(deserialize_with = "lenient::text")]
     time_unit: String,
 
@@ -65,45 +73,62 @@ impl Reader for GoogleBenchmark {
 
     fn read_object(&self, object: &Value) -> Result<Vec<Record>> {
         let rows: Vec<GoogleRow> = typed(&object["benchmarks"])?;
-        if !rows.is_empty() && rows.iter().all(GoogleRow::is_aggregate) {
-            return Err(Error::new(
-                "the file holds only aggregates, and no samples",
-                "Run without --benchmark_report_aggregates_only.",
-            ));
-        }
+        let results = by_test(&rows).into_values().flat_map(results);
 
         // A CI host gets a new name for each job, so it is an instance and no part of the series.
-        let host = plain(&object["context"]["host_name"]);
-        let repetitions = rows.iter().filter(|row| !row.is_aggregate());
+        let context = &object["context"];
+        let host = plain(&context["host_name"]);
+        let date = date(&plain(&context["date"])).unwrap_or_default();
+        let executable = plain(&context["executable"]);
 
-        Ok(join(repetitions.flat_map(|row| row.records(&host))))
+        let in_context = |record: Record| {
+            record
+                .with_info(Info::Instance, &host)
+                .with_info(Info::Date, &date)
+                .with_info(Info::Program, program(&executable))
+        };
+        let records = join(results.flat_map(GoogleRow::records));
+        Ok(records.into_iter().map(in_context).collect())
     }
 }
 
 impl GoogleRow {
-    fn is_aggregate(&self) -> bool {
-        match &self.run_type {
-            Some(kind) => kind == "aggregate",
-            None => AGGREGATE_ENDS.iter().any(|end| self.name.ends_with(end)),
+    /// Which aggregate it is, such as `mean`. None for a repetition.
+    fn aggregate(&self) -> Option<&str> {
+        let ending = self.name.rsplit_once('_').map(|(_, ending)| ending);
+
+        match self.run_type.as_deref() {
+            Some("aggregate") => self.aggregate_name.as_deref().or(ending).or(Some("")),
+            Some(_) => None,
+            None => ending.filter(|ending| AGGREGATES.contains(ending)),
         }
     }
 
-    fn records(&self, host: &str) -> Vec<Record> {
-        let test = self.run_name.as_ref().unwrap_or(&self.name);
-        if self.error_occurred || self.skipped {
-            let cause = format!("{test}: {}{}", self.error_message, self.skip_message);
+    fn test(&self) -> &str {
+        let without_aggregate = || self.name.strip_suffix(self.aggregate()?)?.strip_suffix('_');
+        let stated = self.run_name.as_deref();
+
+        stated.or_else(without_aggregate).unwrap_or(&self.name)
+    }
+
+    fn records(&self) -> Vec<Record> {
+        let test = self.test();
+        if self.error_occurred {
+            let cause = format!("{test}: {}", self.error_message);
             let mut failure = Record::failure(BENCHMARK, FailureKind::Device, &cause);
-            failure.model.name.clone_from(test);
+            failure.model.name = test.into();
             return vec![failure];
         }
 
         let record = |(metric, value): (&str, f64)| {
-            let is_time = matches!(metric, "real_time" | "cpu_time");
-            let unit = if is_time { &self.time_unit } else { "" };
-
+            let unit = match metric {
+                "real_time" | "cpu_time" => &self.time_unit,
+                "bytes_per_second" => "B/s",
+                "items_per_second" => "items/s",
+                _ => "",
+            };
             Record::of_test(BENCHMARK, test, metric, &[value])
                 .measured_in(unit, direction(metric, unit))
-                .with_info(Info::Instance, host)
         };
         self.metrics().map(record).collect()
     }
@@ -113,6 +138,48 @@ impl GoogleRow {
             .iter()
             .filter(|(key, _)| !NOT_METRICS.contains(&key.as_str()))
             .filter_map(|(key, value)| Some((key.as_str(), value.as_f64()?)))
+    }
+}
+
+/// Each test's rows, in the file's order.
+fn by_test(rows: &[GoogleRow]) -> IndexMap<&str, Vec<&GoogleRow>> {
+    let mut tests: IndexMap<_, Vec<_>> = IndexMap::new();
+    for row in rows {
+        tests.entry(row.test()).or_default().push(row);
+    }
+    tests
+}
+
+/// Those of a test's rows that count: its repetitions, or else one kind of aggregate.
+fn results(mut rows: Vec<&GoogleRow>) -> Vec<&GoogleRow> {
+    rows.retain(|row| row.error_occurred || !row.skipped);
+
+    let mut kinds = [None].into_iter().chain(STAND_INS.map(Some));
+    let best = kinds.find(|kind| rows.iter().any(|row| row.aggregate() == *kind));
+
+    rows.retain(|row| Some(row.aggregate()) == best);
+    rows
+}
+
+/// The date in a spelling that [`time::parse`] reads. Before ISO 8601 it was `2015/03/17-18:40:25`,
+/// and on Windows `03/17/15 18:40:25`.
+fn date(written: &str) -> Option<String> {
+    let iso = match written.split(['/', '-', ' ']).collect_vec()[..] {
+        _ if !written.contains('/') => written.into(),
+        [year, month, day, time] if year.len() == 4 => format!("{year}-{month}-{day}T{time}"),
+        [month, day, year, time] => format!("20{year}-{month}-{day}T{time}"),
+        _ => return None,
+    };
+    time::parse(&iso).map(|_| iso)
+}
+
+/// `sort_bench` for `build\sort_bench.exe`.
+fn program(executable: &str) -> &str {
+    let name = executable.rsplit(['/', '\\']).next().unwrap_or_default();
+
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if extension.eq_ignore_ascii_case("exe") => stem,
+        _ => name,
     }
 }
 
