@@ -5,11 +5,14 @@ mod content;
 pub mod farm;
 mod files;
 mod formats;
+mod llama_settings;
 mod objects;
 mod reader;
 mod tell_apart;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tool_tests;
 mod unread;
 
 pub use content::{Content, read};

@@ -1,32 +1,27 @@
 //! `llama-bench -o json` and `-o jsonl`, which write one object for each test.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::catalog::{Args, Better};
 use crate::error::Result;
+use crate::readers::llama_settings::{READER, config, respelled};
 use crate::readers::reader::{Reader, samples, typed};
 use crate::record::{Info, MetricInfo, Record, lenient};
-use crate::text;
+use crate::{text, time};
 
 /// How the members start that describe the build or the outcome, and so are no settings.
-const NOT_SETTINGS: [&str; 7] = [
+const NOT_SETTINGS: [&str; 6] = [
     "build_",
     "model_size",
     "model_n_params",
-    "test_time",
     "avg_",
     "stddev_",
     "samples_",
 ];
-
-/// The defaults of llama.cpp b9222. Without a cell, the other settings name the config.
-const DEFAULTS: &str = "n_batch=2048 n_ubatch=512 cpu_mask=0x0 cpu_strict=false poll=50 \
-    type_k=f16 type_v=f16 n_gpu_layers=99 n_cpu_moe=0 split_mode=layer main_gpu=0 \
-    no_kv_offload=false flash_attn=false devices=auto tensor_split=0.00 \
-    tensor_buft_overrides=none use_mmap=true use_direct_io=false embeddings=false \
-    no_op_offload=0 no_host=false fit_target=0 fit_min_ctx=0";
 
 pub struct LlamaBench;
 
@@ -39,6 +34,8 @@ struct LlamaTest {
     cpu_info: String,
     #[serde(deserialize_with = "lenient::text")]
     gpu_info: String,
+    #[serde(deserialize_with = "lenient::text")]
+    test_time: String,
 
     /// How many tokens were in the prompt, were generated, and were in the context before.
     n_prompt: Value,
@@ -54,7 +51,7 @@ struct LlamaTest {
 
 impl Reader for LlamaBench {
     fn id(&self) -> &'static str {
-        "llama-bench"
+        READER
     }
 
     fn title(&self) -> &'static str {
@@ -74,13 +71,21 @@ impl Reader for LlamaBench {
         let path = path.unwrap_or_default();
         let model = path.rsplit(['/', '\\']).next().unwrap_or_default();
         let machine = format!("{}, {}", test.cpu_info, test.gpu_info);
+        let date = time::parse(&test.test_time).map_or("", |_| &test.test_time);
 
         let record = Record::new(self.id(), model, &config(&settings), &test.name(), &values)
             .on(machine.trim_matches([',', ' ']), "")
             .measured_in("tokens/s", Better::Higher)
             .with_info(Info::BuildCommit, &test.build_commit)
+            .with_info(Info::Date, date)
             .with_metric_info(MetricInfo::Settings, &Value::from(settings).to_string());
         Ok(vec![record])
+    }
+
+    /// Each test has its own time, but those of one invocation are one run, and get one date.
+    fn finish(&self, records: Vec<Record>) -> Vec<Record> {
+        let invocations = invocations(records).into_iter();
+        invocations.flat_map(with_first_date).collect()
     }
 }
 
@@ -102,18 +107,47 @@ impl LlamaTest {
         let mut settings = self.other.clone();
         settings.retain(|key, _| !NOT_SETTINGS.iter().any(|start| key.starts_with(start)));
         settings.sort_keys();
+
+        for (key, value) in &mut settings {
+            *value = respelled(key, value);
+        }
         settings
     }
 }
 
-/// The settings that differ from llama-bench's defaults, apart from the model's own.
-fn config(settings: &Args) -> String {
-    let is_default = |setting: &String| DEFAULTS.split(' ').any(|default| default == setting);
+/// Splits a file's tests where the build changes, or where a test comes again.
+fn invocations(records: Vec<Record>) -> Vec<Vec<Record>> {
+    let mut invocations: Vec<Vec<Record>> = Vec::new();
+    let mut seen = HashSet::new();
 
-    settings
-        .iter()
-        .filter(|(key, _)| !key.starts_with("model_"))
-        .map(|setting| text::settings([setting]))
-        .filter(|setting| !is_default(setting))
-        .join(" ")
+    for record in records {
+        let test = [
+            &record.metric.name,
+            record.metric_info(MetricInfo::Settings),
+        ]
+        .join(" ");
+        let build = record.info(Info::BuildCommit);
+
+        match invocations.last_mut() {
+            Some(last) if last[0].info(Info::BuildCommit) == build && !seen.contains(&test) => {
+                last.push(record);
+            }
+            _ => {
+                seen = HashSet::new();
+                invocations.push(vec![record]);
+            }
+        }
+        seen.insert(test);
+    }
+    invocations
+}
+
+fn with_first_date(tests: Vec<Record>) -> impl Iterator<Item = Record> {
+    let mut dates = tests.iter().map(|test| test.info(Info::Date));
+    let first = dates.find(|date| !date.is_empty());
+    let first = first.unwrap_or_default().to_owned();
+
+    tests
+        .into_iter()
+        .map(move |test| test.with_info(Info::Date, &first))
 }
