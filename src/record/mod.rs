@@ -7,6 +7,8 @@ pub mod lenient;
 mod naming;
 mod series_key;
 mod stamp;
+#[allow(dead_code)]
+mod unit;
 mod v3;
 
 pub use direction::direction;
@@ -14,4 +16,6 @@ pub use failure::FailureKind;
 pub use info::{Info, MetricInfo};
 pub use series_key::SeriesKey;
 pub use stamp::{Stamp, branch_name};
+#[allow(unused_imports)]
+pub use unit::{Dimension, NamedUnit, ShownUnit, Unit, split_unit};
 pub use v3::Record;
