@@ -94,10 +94,27 @@ impl Better {
         }
     }
 
-    pub fn parse(name: &str) -> Option<Self> {
-        [Self::Lower, Self::Higher]
-            .into_iter()
-            .find(|better| better.name() == name)
+    /// Takes it as people spell it: `Higher`, `max`, `lower_is_better`, `customBiggerIsBetter`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let letters = text.to_ascii_lowercase().replace([' ', '_', '-', '.'], "");
+
+        let mut word = letters.as_str();
+        for start in ["custom", "prefers", "the"] {
+            word = word.strip_prefix(start).unwrap_or(word);
+        }
+        for end in ["better", "best", "is", "the"] {
+            word = word.strip_suffix(end).unwrap_or(word);
+        }
+
+        match word {
+            "higher" | "high" | "highest" | "bigger" | "big" | "larger" | "large" | "greater"
+            | "more" | "up" | "max" | "maximum" | "maximize" | "maximise" | "increase"
+            | "increasing" | "↑" => Some(Self::Higher),
+            "lower" | "low" | "lowest" | "smaller" | "small" | "less" | "lesser" | "fewer"
+            | "down" | "min" | "minimum" | "minimize" | "minimise" | "decrease" | "decreasing"
+            | "↓" => Some(Self::Lower),
+            _ => None,
+        }
     }
 }
 

@@ -7,36 +7,11 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::parse::Unit;
+use super::clues::{DOUBTFUL, PLAIN_WORDS, PLURALS, PROPER_NAMES, QUALITIES, SECONDS, TIMES};
+use super::clues::{is_known, is_measure, is_plural, subjects};
+use super::parse::{MOST_TERMS, Unit};
 use super::spellings::{Kind, Term, rate};
 use super::words::{Word, words};
-
-/// A longer name is no metric's, and isn't searched.
-const LONGEST_NAME: usize = 1000;
-
-/// Units that are more often plain words, as in `latency_min` and `time_to_first_byte`.
-const PLAIN_WORDS: &[&str] = &["min", "second", "minute", "hour", "day", "byte", "bit"];
-/// Units that mean something else too, as in `vit_s` and `mAP(B)`. They count only after a word
-/// for what they measure.
-const DOUBTFUL: &[&str] = &[
-    "s", "h", "hr", "ps", "b", "j", "w", "pj", "nj", "wh", "kw", "tb",
-];
-/// After these, `s`, `ms` and `us` are an object's size, a language or a country.
-const QUALITIES: &[&str] = &[
-    "ap", "ar", "acc", "accuracy", "wer", "cer", "bleu", "f1", "en",
-];
-/// Before these, `ms` and `us` start a name.
-const PROPER_NAMES: &[&str] = &["marco", "ssim", "coco", "east", "west", "central"];
-/// Short forms that stand for a plural, as in `tok_s`.
-const PLURALS: &[&str] = &["tok", "img", "req", "it", "msg"];
-
-#[rustfmt::skip]
-const TIMES: &[&str] = &[
-    "time", "latency", "duration", "elapsed", "runtime", "walltime", "wall", "delay", "ttft",
-    "tpot", "itl", "e2e", "load", "startup", "compile", "build", "train", "inference", "uptime",
-];
-const SIZES: &[&str] = &["size", "memory", "mem", "rss", "heap", "usage", "allocated"];
-const SPEEDS: &[&str] = &["throughput", "bandwidth", "speed", "rate"];
 
 /// A metric's name, taken apart.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -49,9 +24,7 @@ pub struct NamedUnit {
 
 /// `latency` and `ms` for `latency(ms)`, `latency [ms]`, `latency_ms` and `latencyMs`.
 pub fn split_unit(metric: &str) -> NamedUnit {
-    let found = (metric.len() <= LONGEST_NAME).then(|| Name::of(metric).split());
-
-    found.flatten().unwrap_or_else(|| NamedUnit {
+    Name::of(metric).split().unwrap_or_else(|| NamedUnit {
         stem: metric.into(),
         unit: None,
     })
@@ -94,12 +67,13 @@ impl<'a> Name<'a> {
 
         // The longest reading wins, so that `tokens/s/gpu` is whole and `eval/tokens/s` is not.
         let mut longest = None;
-        while let Some(before) = self.term_before(first) {
-            let is_spelled_out = before + 1 < first;
+        while terms.len() < MOST_TERMS
+            && let Some(before) = self.term_before(first)
+        {
+            let is_counted = self.is_counted(before, first);
             first = before;
             terms.insert(0, self.spelling(first));
 
-            let is_counted = is_spelled_out && is_plural(&self.words[first]);
             let has_measure = terms.iter().any(|term| is_measure(term));
             if (is_known(&terms[0]) || is_counted) && has_measure {
                 longest = Some(Spelled {
@@ -109,6 +83,15 @@ impl<'a> Name<'a> {
             }
         }
         longest
+    }
+
+    /// Whether a word that is no known unit counts something, as in `widgets_per_min` and `eval/s`.
+    fn is_counted(&self, numerator: usize, denominator: usize) -> bool {
+        let word = &self.words[numerator];
+        if numerator + 1 < denominator {
+            return is_plural(word);
+        }
+        self.words[denominator].is_one_of(SECONDS) && !word.is_one_of(TIMES) && !word.is_number()
     }
 
     /// The word that is divided by the one at `at`.
@@ -124,7 +107,7 @@ impl<'a> Name<'a> {
             Kind::Thing(_) => is_plural(previous) || previous.is_one_of(PLURALS),
             kind => kind == Kind::Size && !previous.is_one_of(PLAIN_WORDS),
         };
-        let implies_per = is_amount && word.gap == "_" && word.is_one_of(&["s", "sec", "second"]);
+        let implies_per = is_amount && word.gap == "_" && word.is_one_of(SECONDS);
         (word.gap.trim() == "/" || implies_per).then_some(before)
     }
 
@@ -224,18 +207,10 @@ impl<'a> Name<'a> {
         let Some(unit) = Unit::parse(unit) else {
             return false;
         };
-        let subjects = match &unit.dimension().of {
-            Kind::Time => TIMES,
-            _ if unit.dimension().per.contains(&Kind::Time) => SPEEDS,
-            Kind::Size => SIZES,
-            Kind::Energy => &["energy", "consumption"],
-            Kind::Power => &["power", "draw", "consumption"],
-            _ => &[],
-        };
 
         let mut before = self.words[..at].iter().rev();
         match before.find(|word| !word.is_statistic() && !word.is_one_of(&["in"])) {
-            Some(word) => word.is_one_of(subjects),
+            Some(word) => word.is_one_of(subjects(unit.dimension())),
             // `mean_s` has nothing else that `s` could be.
             None => at > 0,
         }
@@ -289,17 +264,4 @@ fn outline(word: &Word) -> String {
     let dimension = unit.dimension();
     let kinds = [&dimension.of].into_iter().chain(&dimension.per);
     format!("<{}>", kinds.map(|kind| format!("{kind:?}")).join("/"))
-}
-
-fn is_measure(term: &str) -> bool {
-    let kind = Term::parse(term).kind;
-    rate(term).is_some() || matches!(kind, Kind::Time | Kind::Size | Kind::Energy | Kind::Power)
-}
-
-fn is_known(term: &str) -> bool {
-    is_measure(term) || matches!(Term::parse(term).kind, Kind::Thing(_))
-}
-
-fn is_plural(word: &Word) -> bool {
-    word.text.ends_with(['s', 'S']) && !word.text.ends_with("ss")
 }

@@ -1,5 +1,6 @@
 //! Units: how they are spelled, which of them convert, and where a metric's name holds one.
 
+mod clues;
 mod in_name;
 mod parse;
 mod shown;
@@ -8,10 +9,9 @@ mod spellings;
 mod tests;
 mod words;
 
+pub(super) use clues::is_measure;
 pub use in_name::{NamedUnit, split_unit};
 pub use parse::{Dimension, Unit};
 pub use shown::ShownUnit;
-#[allow(unused_imports)]
 pub(super) use spellings::Kind;
-#[allow(unused_imports)]
 pub(super) use words::{Word, words};

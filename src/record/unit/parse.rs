@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::spellings::{Kind, Term, rate};
 
 /// No real unit has more terms than `tokens/s/W/GPU`. The limit keeps every factor finite.
-const MOST_TERMS: usize = 4;
+pub const MOST_TERMS: usize = 4;
 
 /// What a unit measures. Two units convert exactly when their dimensions are equal.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -106,9 +106,12 @@ pub fn terms(text: &str) -> Vec<String> {
     if let Some((counted, second)) = rate(&terms[0]).and_then(|rate| rate.split_once('/')) {
         terms[0] = counted.into();
 
-        // `TFLOPS/s` says "per second" twice, and means it once.
-        let is_time = |term: &String| Term::parse(term).kind == Kind::Time;
-        if !terms[1..].iter().any(is_time) {
+        // `TFLOPS/s` says "per second" twice and means it once. `FLOPs/token` doesn't mean it.
+        let replaces_second = |term: &String| match Term::parse(term).kind {
+            Kind::Thing(_) => counted.ends_with("flop"),
+            kind => kind == Kind::Time,
+        };
+        if !terms[1..].iter().any(replaces_second) {
             terms.insert(1, second.into());
         }
     }

@@ -16,7 +16,7 @@ const JOULES: &[&str] = &["pJ", "nJ", "uJ", "mJ", "J", "kJ", "MJ"];
 const WATT_HOURS: &[&str] = &["uWh", "mWh", "Wh", "kWh"];
 const WATTS: &[&str] = &["uW", "mW", "W", "kW"];
 const HERTZ: &[&str] = &["Hz", "kHz", "MHz", "GHz"];
-const FLOPS: &[&str] = &["FLOPS", "MFLOPS", "GFLOPS", "TFLOPS", "PFLOPS"];
+const FLOPS: &[&str] = &["FLOP", "MFLOP", "GFLOP", "TFLOP", "PFLOP"];
 /// There is no `k`, as 45000 tokens/s reads well enough.
 const COUNT_PREFIXES: &[&str] = &["", "M ", "G "];
 
@@ -93,7 +93,9 @@ fn family_names(text: &str) -> Vec<String> {
         Kind::Energy => each(WATT_HOURS, &per),
         Kind::Power => each(WATTS, &per),
         Kind::Count if is_one_word_rate => each(HERTZ, ""),
-        Kind::Thing("flop") if is_one_word_rate => each(FLOPS, ""),
+        // The last letter's case is kept, since it tells an amount from a speed.
+        Kind::Thing("flop") if is_one_word_rate && text.ends_with("Ps") => each(FLOPS, "s"),
+        Kind::Thing("flop") if is_one_word_rate => each(FLOPS, "S"),
         // A plain count keeps every digit, since a change of one can matter.
         Kind::Thing(_) if !per.is_empty() && numerator.exponent == 0 => {
             each(COUNT_PREFIXES, &terms.join("/"))

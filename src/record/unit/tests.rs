@@ -125,14 +125,14 @@ fn different_metrics_have_different_stems() {
 #[test]
 fn values_are_shown_in_a_unit_of_their_size_and_family() {
     #[rustfmt::skip]
-    let cases: [(&str, &[f64], &str); 18] = [
+    let cases: [(&str, &[f64], &str); 19] = [
         ("us", &[5000.0, 10000.0], "ms"), ("µs", &[900.0, 1100.0], "µs"), ("s", &[0.002], "ms"),
         ("ms", &[-13000.0, 0.0], "s"), ("s", &[7200.0], "h"), ("ns", &[1.0, 5e9], "ms"),
         ("B", &[2147483648.0], "GB"), ("KiB", &[4096.0], "MiB"), ("B", &[0.5], "B"),
         ("Mbps", &[2500.0], "Gbit/s"), ("ns/op", &[2e6], "ms/op"), ("mWh", &[2e3], "Wh"),
         ("tokens/s", &[45000.0], "tokens/s"), ("items/s", &[7e6], "M items/s"),
         ("count", &[7e6], "count"), ("frobs", &[7e6], "frobs"), ("", &[7e6], ""),
-        ("ms", &[0.0, f64::NAN], "ms"),
+        ("ms", &[0.0, f64::NAN], "ms"), ("GFLOPs", &[4e3], "TFLOPs"),
     ];
 
     for (unit, values, expected) in cases {

@@ -2,6 +2,8 @@
 
 use super::spellings::{Kind, Term, rate};
 
+/// A longer name is no metric's. It has no words, so that it takes no time to search.
+const LONGEST_NAME: usize = 1000;
 /// The longest unit that has a capital inside it is `KiBps`.
 const LONGEST_MIXED_CASE_UNIT: usize = 5;
 
@@ -49,6 +51,10 @@ impl Word<'_> {
 /// The words between punctuation and in camelCase, without settings such as `batch=1`. Digits stay
 /// with their letters, as in `p99` and `4kb`. `%` and `@` are words.
 pub fn words(name: &str) -> Vec<Word<'_>> {
+    if name.len() > LONGEST_NAME {
+        return Vec::new();
+    }
+
     let mut words: Vec<Word> = Vec::new();
     let mut start = 0;
 
@@ -78,12 +84,13 @@ pub fn words(name: &str) -> Vec<Word<'_>> {
     words
 }
 
-/// Takes the words of a setting's key, such as `n_threads`, off the end.
+/// Takes the words of a setting's key, such as `n_threads`, off the end. Where they go back to the
+/// name's start, as in `latency_bs=1`, the key is only the last of them.
 fn drop_key(words: &mut Vec<Word>) {
-    while words
-        .pop()
-        .is_some_and(|it| matches!(it.gap, "" | "_" | "-" | "."))
-    {}
+    let starts_key = |word: &Word| !matches!(word.gap, "" | "_" | "-" | ".");
+    let last = words.len().saturating_sub(1);
+
+    words.truncate(words.iter().rposition(starts_key).unwrap_or(last));
 }
 
 fn word_length(text: &str) -> usize {
