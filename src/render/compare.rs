@@ -1,7 +1,7 @@
 //! Verdicts, for people and for spreadsheets.
 
 use super::document::Document;
-use super::numbers::{amount, interval, number, percent};
+use super::numbers::{before_and_after, interval, number, percent};
 use super::table::{SHORT_REPORT, Table};
 use crate::text;
 use crate::verdict::{Comparison, Judged, Verdict};
@@ -83,15 +83,7 @@ fn values(series: &Judged) -> String {
     if series.base.is_none() && series.head.is_none() {
         return String::new();
     }
-
-    let side = |value: Option<f64>| value.map_or("none".into(), amount);
-    let values = format!(
-        "{} → {} {}",
-        side(series.base),
-        side(series.head),
-        series.unit
-    );
-    values.trim_end().into()
+    before_and_after([series.base, series.head], &series.unit)
 }
 
 /// How many runs of the head were set against what.

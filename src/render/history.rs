@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::document::Document;
-use super::numbers::{amount, number, percent, share};
+use super::numbers::{before_and_after, number, percent, quantity, share};
 use super::table::{SHORT_REPORT, Table};
 use crate::text::{count, short};
 use crate::time::date;
@@ -71,7 +71,7 @@ fn changes(history: &History) -> Table {
         .flat_map(|trend| trend.changes.iter().map(move |change| (trend, change)));
     let newest_first = all.sorted_by_key(|(_, change)| Reverse(change.time));
 
-    let rows = newest_first.map(|(Trend { key, .. }, change)| {
+    let rows = newest_first.map(|(Trend { key, unit, .. }, change)| {
         let commit_before = short(&change.previous_commit);
         [
             change.verdict.label().into(),
@@ -80,7 +80,7 @@ fn changes(history: &History) -> Table {
             key.place(),
             key.metric.clone(),
             percent(change.change),
-            format!("{} → {}", amount(change.before), amount(change.after)),
+            before_and_after([Some(change.before), Some(change.after)], unit),
             change.time.map(date).unwrap_or_default(),
             format!("{commit_before}..{}", short(&change.commit)),
             change.coincides.join("; "),
@@ -141,7 +141,7 @@ fn noise_by_series(history: &History) -> Table {
             trend.key.place(),
             trend.key.metric.clone(),
             trend.runs.to_string(),
-            amount(trend.latest),
+            quantity(trend.latest, &trend.unit),
             share(trend.noise),
             share(trend.smallest_change),
         ]

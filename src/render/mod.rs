@@ -27,7 +27,7 @@ pub use document::{Document, NextCommand};
 pub use escape::{compact_json, log_safe, pretty_json};
 pub use history::{history, history_csv};
 pub use markdown::{COMMENT_LIMIT, SUMMARY_LIMIT};
-pub use numbers::{amount, percent, share};
+pub use numbers::{amount, percent, quantity, quantity_in, share};
 pub use plan::{ab_summary, brief_plan, exclusions, explained_plan, plan_preview, pool};
 pub use records::records_json;
 pub use report::{report, report_csv};

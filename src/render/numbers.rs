@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::record::ShownUnit;
+
 /// Enough to show a change of a tenth of a percent, which is the smallest that is ever printed.
 const SIGNIFICANT_DIGITS: usize = 4;
 /// Outside of these sizes a figure would be mostly zeros, so it gets an exponent.
@@ -52,4 +54,40 @@ pub fn amount(value: f64) -> String {
     let exponent = size.log10().floor();
     let decimals = (after_first_digit as f64 - exponent).max(0.0) as usize;
     format!("{value:.decimals$}")
+}
+
+/// A value in a unit that suits its size: `5.000 ms` for 5000 us.
+pub fn quantity(value: f64, unit: &str) -> String {
+    quantity_in(value, &ShownUnit::suiting(unit, [value]))
+}
+
+/// A value in a unit that was chosen for it and for those that it is shown with.
+pub fn quantity_in(value: f64, unit: &ShownUnit) -> String {
+    let text = format!("{} {}", amount(value * unit.factor), unit.name);
+    text.trim_end().into()
+}
+
+/// Two values in one unit that suits them: `5.000 → 10.00 ms`.
+pub fn before_and_after(values: [Option<f64>; 2], unit: &str) -> String {
+    let unit = ShownUnit::suiting(unit, values.into_iter().flatten());
+    let side = |value: Option<f64>| value.map_or("none".into(), |it| amount(it * unit.factor));
+    let [before, after] = values.map(side);
+
+    format!("{before} → {after} {}", unit.name)
+        .trim_end()
+        .into()
+}
+
+#[test]
+fn values_carry_the_unit_that_they_are_shown_in() {
+    assert_eq!(
+        before_and_after([Some(5e3), Some(1e4)], "us"),
+        "5.000 → 10.00 ms"
+    );
+    assert_eq!(before_and_after([None, Some(0.25)], "s"), "none → 250.0 ms");
+    assert_eq!(before_and_after([Some(5e3), None], ""), "5000 → none");
+
+    assert_eq!(quantity(2147483648.0, "B"), "2.147 GB");
+    assert_eq!(quantity(2097152.0, "KiB"), "2.000 GiB");
+    assert_eq!(quantity(0.0, "ms"), "0 ms");
 }

@@ -64,6 +64,15 @@ impl Axis {
         (10.0 * pixel).round() / 10.0
     }
 
+    /// The same axis in another unit, whose round values are others.
+    pub fn times(self, factor: f64) -> Self {
+        Self {
+            low: self.low * factor,
+            high: self.high * factor,
+            ..self
+        }
+    }
+
     /// A few round values along the axis.
     pub fn ticks(&self) -> Vec<Tick> {
         let step = round_step((self.high - self.low) / f64::from(MOST_STEPS));
@@ -144,6 +153,15 @@ mod tests {
 
         assert_eq!(labels(0.9, 2.6), ["1", "1.5", "2", "2.5"]);
         assert_eq!(labels(90.0, 420.0), ["100", "200", "300", "400"]);
+    }
+
+    #[test]
+    fn ticks_are_round_in_the_unit_that_is_shown() {
+        let seconds = Axis::new([3600.0, 18000.0], 0.0, HUNDRED);
+        let second_hour = &seconds.times(1.0 / 3600.0).ticks()[1];
+
+        assert_eq!(second_hour.label, "2");
+        assert_eq!(second_hour.at, seconds.at(7200.0));
     }
 
     #[test]

@@ -137,14 +137,14 @@ impl<'a> Plot<'a> {
     }
 
     fn value_axis(&self) -> Vec<Figure> {
-        let trend = self.open.trend();
-        let title = match trend.unit.as_str() {
-            "" => &trend.key.metric,
+        let unit = self.open.unit();
+        let title = match unit.name.as_str() {
+            "" => &self.open.trend().key.metric,
             unit => unit,
         };
 
         let mut figures = vec![label("start", 4.0, 16.0, title.into())];
-        for Tick { at, label: value } in self.values.ticks() {
+        for Tick { at, label: value } in self.values.times(unit.factor).ticks() {
             figures.push(path("rule", format!("M{LEFT} {at}H{RIGHT}")));
             figures.push(label("end", LEFT - 8.0, at + 4.0, value));
         }

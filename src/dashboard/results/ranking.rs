@@ -1,38 +1,56 @@
 //! The rankings: which config and device is fastest for each model.
 
-use itertools::Itertools;
+use std::collections::BTreeMap;
 
 use super::analysis::Analysis;
 use super::filter::SeriesFilter;
 use crate::catalog::Better;
-use crate::render::{Table, amount, percent, share};
+use crate::record::{Dimension, ShownUnit, Unit, split_unit};
+use crate::render::{Table, percent, quantity_in, share};
 use crate::verdict::{Trend, levels_differ};
 
 /// For each model and metric, its configs and devices from best to worst at their present levels.
 pub fn fastest(analysis: &Analysis, filter: &SeriesFilter) -> Vec<Table> {
-    let mut trends = analysis.history.series.iter().collect_vec();
-    trends.retain(|trend| filter.admits(&trend.key));
-    trends.sort_by_key(|&trend| subject(trend));
+    let mut contests: BTreeMap<Contest, Vec<&Trend>> = BTreeMap::new();
+    for trend in &analysis.history.series {
+        if filter.admits(&trend.key) {
+            contests.entry(Contest::of(trend)).or_default().push(trend);
+        }
+    }
 
-    trends
-        .chunk_by_mut(|a, b| subject(a) == subject(b))
-        .map(rank)
-        .collect()
+    contests.values().map(|rivals| rank(rivals)).collect()
 }
 
-/// Only series of one model and metric are rivals.
-fn subject(trend: &Trend) -> (&str, &str) {
-    (&trend.key.model, &trend.key.metric)
+/// Only series of one model and metric, in units that convert, are rivals.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Contest<'a> {
+    model: &'a str,
+    metric_stem: String,
+    dimension: Option<Dimension>,
+}
+
+impl<'a> Contest<'a> {
+    fn of(trend: &'a Trend) -> Self {
+        Self {
+            model: &trend.key.model,
+            metric_stem: split_unit(&trend.key.metric).stem,
+            dimension: Unit::parse(&trend.unit).map(|unit| unit.dimension().clone()),
+        }
+    }
 }
 
 /// There is at least one rival.
-fn rank(rivals: &mut [&Trend]) -> Table {
+fn rank(rivals: &[&Trend]) -> Table {
+    let common_unit = &rivals[0].unit;
+    let mut rivals = Vec::from_iter(rivals.iter().map(|it| converted(it, common_unit)));
+    let shown_unit = ShownUnit::suiting(common_unit, rivals.iter().map(present_level));
+
     if rivals[0].better == Better::Lower {
         rivals.sort_by(|a, b| present_level(a).total_cmp(&present_level(b)));
     } else {
         rivals.sort_by(|a, b| present_level(b).total_cmp(&present_level(a)));
     }
-    let best = rivals[0];
+    let best = &rivals[0];
 
     let head = [
         "config",
@@ -45,7 +63,7 @@ fn rank(rivals: &mut [&Trend]) -> Table {
         [
             trend.key.config.clone(),
             trend.key.place(),
-            format!("{} {}", amount(present_level(trend)), trend.unit),
+            quantity_in(present_level(trend), &shown_unit),
             gap(best, trend),
             share(trend.noise),
         ]
@@ -53,6 +71,22 @@ fn rank(rivals: &mut [&Trend]) -> Table {
 
     let title = format!("{}: {}", best.key.model, best.key.metric);
     Table::new(title, head, rows)
+}
+
+/// The trend with its present level in another unit.
+fn converted(trend: &Trend, unit: &str) -> Trend {
+    let units = Unit::parse(&trend.unit).zip(Unit::parse(unit));
+    let factor = units
+        .and_then(|(from, to)| from.factor_to(&to))
+        .unwrap_or(1.0);
+
+    let mut trend = trend.clone();
+    trend.latest *= factor;
+    if let Some(level) = trend.levels.last_mut() {
+        level.value *= factor;
+        level.band = level.band.map(|edge| edge * factor);
+    }
+    trend
 }
 
 fn present_level(trend: &Trend) -> f64 {
@@ -113,7 +147,7 @@ mod tests {
         let factors = [("double", 2.0), ("usual", 1.0), ("near", 1.001)];
         let rivals = factors.map(|(config, factor)| rival(config, factor, better));
 
-        let table = rank(&mut rivals.each_ref());
+        let table = rank(&rivals.each_ref());
         let lines = table
             .rows
             .iter()
@@ -128,6 +162,21 @@ mod tests {
             ["usual best", "near too close to tell", "double +100.0%"]
         );
         assert_eq!(ranked(Better::Higher)[0], "double best");
+    }
+
+    #[test]
+    fn rivals_are_ranked_in_one_unit() {
+        let usual = rival("usual", 1.0, Better::Lower);
+        let mut half = rival("half", 500.0, Better::Lower);
+        half.unit = "us".into();
+
+        let rows = rank(&[&usual, &half]).rows;
+        assert_eq!([&rows[0][0], &rows[1][3]], ["half", "+100.0%"]);
+        assert!(rows.iter().all(|row| row[2].ends_with(" ms")));
+
+        assert!(Contest::of(&usual) == Contest::of(&half));
+        half.unit = "J".into();
+        assert!(Contest::of(&usual) != Contest::of(&half));
     }
 
     #[test]

@@ -7,7 +7,8 @@ use super::status::series_id;
 use crate::catalog::{Args, Catalog};
 use crate::dashboard::grid::Hyperlink;
 use crate::github::Repo;
-use crate::render::{Table, amount, percent, share};
+use crate::record::ShownUnit;
+use crate::render::{Table, percent, quantity_in, share};
 use crate::store::{Dataset, Point, RunInfo, Series};
 use crate::text::{count, plain, short};
 use crate::time;
@@ -18,6 +19,7 @@ use crate::verdict::Trend;
 pub struct OpenSeries {
     analysis: Arc<Analysis>,
     index: usize,
+    unit: ShownUnit,
 }
 
 /// What is said under the chart about the chosen run.
@@ -32,7 +34,19 @@ impl OpenSeries {
         let all = &analysis.dataset.series;
         let index = all.iter().position(|it| series_id(&it.key) == id)?;
 
-        Some(Self { analysis, index })
+        let values = all[index].points.iter().map(|point| point.value);
+        let unit = ShownUnit::suiting(&analysis.history.series[index].unit, values);
+
+        Some(Self {
+            analysis,
+            index,
+            unit,
+        })
+    }
+
+    /// The one unit of the chart's axis and of all its points.
+    pub fn unit(&self) -> &ShownUnit {
+        &self.unit
     }
 
     pub fn dataset(&self) -> &Dataset {
@@ -84,7 +98,7 @@ impl OpenSeries {
     /// `2026-01-31 0123abc: 12.5 ms`.
     pub fn describe(&self, point: &Point) -> String {
         let when = date_and_commit(self.run_of(point));
-        format!("{when}: {} {}", amount(point.value), self.trend().unit)
+        format!("{when}: {}", quantity_in(point.value, &self.unit))
     }
 
     /// `site` is GitHub's web address, and `usual_repo` stands in where the run names none.

@@ -3,7 +3,7 @@
 use super::axis::sparkline;
 use crate::dashboard::grid::{SeriesPreview, Square, Tone};
 use crate::record::SeriesKey;
-use crate::render::{amount, percent, share};
+use crate::render::{percent, quantity, share};
 use crate::store::Series;
 use crate::text::{short, stable_hash};
 use crate::time;
@@ -84,11 +84,9 @@ impl Standing {
     }
 
     pub fn square(&self, series: &Series, trend: &Trend) -> Square {
-        let latest = format!("{} {}", amount(trend.latest), trend.unit);
-
         Square {
             tone: self.status.tone(),
-            label: latest.trim_end().into(),
+            label: quantity(trend.latest, &trend.unit),
             detail: format!("{}: {}", self.status.label(), self.reason),
             hint: self.reason.clone(),
             link: None,
