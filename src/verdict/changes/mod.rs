@@ -12,5 +12,6 @@ mod leap;
 mod place;
 mod propose;
 mod prune;
+mod thin;
 
 pub use find::change_points;

@@ -1,7 +1,8 @@
 //! Binary segmentation: splits a series at its strongest change, and then each half again.
 
-use super::cusum::{Cusum, MIN_RUNS};
+use super::cusum::{Cusum, MIN_RUNS, Split, strongest};
 use super::leap::leap;
+use super::thin::{MOST_RUNS, thinned, unthinned};
 
 /// The standard errors for a split to be proposed. Chance often reaches it, so that few real
 /// changes are missed. Tuned.
@@ -29,6 +30,9 @@ fn split(values: &[f64]) -> Option<usize> {
     if values.len() < 2 * MIN_RUNS {
         return None;
     }
+    if values.len() > MOST_RUNS {
+        return Some(split_of_long(values));
+    }
 
     let cusum = Cusum::of(values);
     let split = cusum.best_split(|_| 1.0);
@@ -41,4 +45,34 @@ fn split(values: &[f64]) -> Option<usize> {
         return Some(stretch.at);
     }
     leap(values)
+}
+
+/// A sample can miss a short level. So where it shows nothing the part is halved all the same,
+/// until every run is looked at. Pruning joins the halves again.
+fn split_of_long(values: &[f64]) -> usize {
+    let split = Cusum::of(&thinned(values)).best_split(|_| 1.0);
+    let about = if split.strength >= SPLIT_BAR {
+        unthinned(split.at, values.len())
+    } else {
+        values.len() / 2
+    };
+    widest_jump_near(values, about)
+}
+
+/// A cut just beside a step would leave a sliver that is too short to be split off.
+fn widest_jump_near(values: &[f64], about: usize) -> usize {
+    let reach = MIN_RUNS + values.len() / MOST_RUNS;
+    let first = MIN_RUNS.max(about.saturating_sub(reach));
+    let last = (values.len() - MIN_RUNS).min(about + reach);
+
+    let jump = |at: usize| Split {
+        at,
+        strength: (values[at] - values[at - 1]).abs(),
+    };
+    let widest = strongest((first..=last).map(jump));
+    if widest.strength > 0.0 {
+        widest.at
+    } else {
+        about
+    }
 }

@@ -1,7 +1,12 @@
 //! Backward elimination: drops the weakest split until each stands out between its neighbours.
 
+use std::collections::BTreeSet;
+
+use itertools::chain;
+
 use super::cusum::Cusum;
 use super::leap::leap;
+use super::thin::thinned;
 use crate::verdict::stats::{autocorrelation, median, widening};
 
 /// The standard errors for a split to stay. Tuned, so that about 2% of flat series keep one.
@@ -14,39 +19,66 @@ const RESEMBLANCE: f64 = 0.75;
 /// A leap is free of noise, so it is kept at a fifth of the least step.
 const LEAST_LEAP: f64 = 5.0;
 
+/// A split between its neighbours, which are indices of the edges. The weakest sorts first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate {
+    /// The bits of a number that is never negative, which sort as the number does.
+    strength: u64,
+    /// Of both levels. Among equals the shortest are joined first. Otherwise one level would
+    /// swallow a slow rise piece by piece, and be weighed anew for each.
+    runs: usize,
+    edge: usize,
+    previous: usize,
+    next: usize,
+}
+
 pub fn prune(values: &[f64], edges: &mut Vec<usize>, residuals: &[f64], least_step: f64) {
     let bar = KEEP_BAR * widening(RESEMBLANCE * autocorrelation(residuals));
-
-    // Split `n` is at `edges[n + 1]`, between its neighbours `edges[n]` and `edges[n + 2]`.
-    let strength_of = |edges: &[usize], n: usize| {
-        let both_levels = &values[edges[n]..edges[n + 2]];
-        strength(both_levels, edges[n + 1] - edges[n], least_step)
+    let weigh = |previous: usize, edge: usize, next: usize| {
+        let before = &values[edges[previous]..edges[edge]];
+        let after = &values[edges[edge]..edges[next]];
+        Candidate {
+            strength: strength(before, after, least_step).to_bits(),
+            runs: before.len() + after.len(),
+            edge,
+            previous,
+            next,
+        }
     };
-    let mut strengths: Vec<f64> = (0..edges.len() - 2)
-        .map(|n| strength_of(edges, n))
-        .collect();
 
-    while let Some(weakest) = weakest_under(&strengths, bar) {
-        strengths.remove(weakest);
-        edges.remove(weakest + 1);
+    // The two ends are no splits, and a split that is dropped is none any longer.
+    let last = edges.len() - 1;
+    let mut splits: Vec<Option<Candidate>> = vec![None; edges.len()];
+    for edge in 1..last {
+        splits[edge] = Some(weigh(edge - 1, edge, edge + 1));
+    }
+    let mut queue: BTreeSet<Candidate> = splits.iter().flatten().copied().collect();
 
-        let neighbours = weakest.saturating_sub(1)..strengths.len().min(weakest + 1);
-        for n in neighbours {
-            strengths[n] = strength_of(edges, n);
+    while let Some(weakest) = queue.pop_first().filter(|it| it.strength < bar.to_bits()) {
+        let Candidate { previous, next, .. } = weakest;
+        let earlier = splits[previous].map(|split| weigh(split.previous, previous, next));
+        let later = splits[next].map(|split| weigh(previous, next, split.next));
+        splits[weakest.edge] = None;
+
+        for neighbour in earlier.into_iter().chain(later) {
+            if let Some(outdated) = splits[neighbour.edge].replace(neighbour) {
+                queue.remove(&outdated);
+            }
+            queue.insert(neighbour);
         }
     }
+
+    let kept = splits.iter().flatten().map(|split| edges[split.edge]);
+    *edges = chain!([0], kept, [values.len()]).collect();
 }
 
-fn weakest_under(strengths: &[f64], bar: f64) -> Option<usize> {
-    let weak = (0..strengths.len()).filter(|&n| strengths[n] < bar);
-    weak.min_by(|&a, &b| strengths[a].total_cmp(&strengths[b]))
-}
+fn strength(before: &[f64], after: &[f64], least_step: f64) -> f64 {
+    let before = thinned(before);
+    let after = thinned(after);
+    let step = (median(&before) - median(&after)).abs();
+    let both_levels = [before, after].concat();
 
-fn strength(values: &[f64], at: usize, least_step: f64) -> f64 {
-    let (before, after) = values.split_at(at);
-    let step = (median(before) - median(after)).abs();
-
-    if step > least_step / LEAST_LEAP && leap(values).is_some() {
+    if step > least_step / LEAST_LEAP && leap(&both_levels).is_some() {
         return f64::MAX;
     }
     if step < least_step {
@@ -54,5 +86,5 @@ fn strength(values: &[f64], at: usize, least_step: f64) -> f64 {
     }
 
     let weight = |shorter: f64| (shorter / (shorter + BURST_RUNS)).sqrt();
-    Cusum::of(values).best_split(weight).strength
+    Cusum::of(&both_levels).best_split(weight).strength
 }
