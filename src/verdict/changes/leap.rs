@@ -5,6 +5,8 @@ use super::cusum::MIN_RUNS;
 /// A few runs understate their own range. So in a series of this many the gap must be twice the
 /// range, and in a shorter one wider still. Tuned.
 const FEW_RUNS: f64 = 12.0;
+/// A leap is free of noise, so it is kept at a fifth of the least step.
+pub const LEAST_LEAP: f64 = 5.0;
 
 #[derive(Clone, Copy)]
 struct Span {

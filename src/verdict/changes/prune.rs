@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use itertools::chain;
 
 use super::cusum::Cusum;
-use super::leap::leap;
+use super::leap::{LEAST_LEAP, leap};
 use super::thin::thinned;
+use super::ticks::Ticks;
 use crate::verdict::stats::{autocorrelation, median, widening};
 
 /// The standard errors for a split to stay. Tuned, so that about 2% of flat series keep one.
@@ -16,8 +17,6 @@ const BURST_RUNS: f64 = 5.0;
 /// The share of the measured autocorrelation that raises the bar. [`BURST_RUNS`] covers the rest.
 /// Tuned.
 const RESEMBLANCE: f64 = 0.75;
-/// A leap is free of noise, so it is kept at a fifth of the least step.
-const LEAST_LEAP: f64 = 5.0;
 
 /// A split between its neighbours, which are indices of the edges. The weakest sorts first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,13 +31,19 @@ struct Candidate {
     next: usize,
 }
 
-pub fn prune(values: &[f64], edges: &mut Vec<usize>, residuals: &[f64], least_step: f64) {
+pub fn prune(
+    values: &[f64],
+    edges: &mut Vec<usize>,
+    residuals: &[f64],
+    least_step: f64,
+    ticks: &Ticks,
+) {
     let bar = KEEP_BAR * widening(RESEMBLANCE * autocorrelation(residuals));
     let weigh = |previous: usize, edge: usize, next: usize| {
         let before = &values[edges[previous]..edges[edge]];
         let after = &values[edges[edge]..edges[next]];
         Candidate {
-            strength: strength(before, after, least_step).to_bits(),
+            strength: strength(before, after, least_step, ticks).to_bits(),
             runs: before.len() + after.len(),
             edge,
             previous,
@@ -72,13 +77,13 @@ pub fn prune(values: &[f64], edges: &mut Vec<usize>, residuals: &[f64], least_st
     *edges = chain!([0], kept, [values.len()]).collect();
 }
 
-fn strength(before: &[f64], after: &[f64], least_step: f64) -> f64 {
+fn strength(before: &[f64], after: &[f64], least_step: f64, ticks: &Ticks) -> f64 {
     let before = thinned(before);
     let after = thinned(after);
     let step = (median(&before) - median(&after)).abs();
     let both_levels = [before, after].concat();
 
-    if step > least_step / LEAST_LEAP && leap(&both_levels).is_some() {
+    if step > least_step / LEAST_LEAP && leap(&both_levels).is_some() && !ticks.include(step) {
         return f64::MAX;
     }
     if step < least_step {
