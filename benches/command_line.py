@@ -83,7 +83,13 @@ def simulate(count: int, runs: int) -> list[Series]:
     return all_series
 
 
-def record(index: int, run: int, value: float) -> dict[str, Any]:
+def record(
+    index: int,
+    run: int,
+    value: float,
+    metric: str = "avg_inference_latency(ms)",
+    device: str = "Phone",
+) -> dict[str, Any]:
     return {
         "timestamp": 1_750_000_000 + 86_400 * run,
         "head_branch": "main",
@@ -92,8 +98,8 @@ def record(index: int, run: int, value: float) -> dict[str, Any]:
         "run_attempt": 1,
         "benchmark": {"name": "sample"},
         "model": {"name": f"m{index}", "backend": "xnnpack_q8"},
-        "metric": {"name": "avg_inference_latency(ms)", "benchmark_values": [round(value, 5)]},
-        "runners": [{"name": "Phone", "type": "Android 14"}],
+        "metric": {"name": metric, "benchmark_values": [round(value, 5)]},
+        "runners": [{"name": device, "type": "Android 14"}],
     }
 
 
@@ -122,11 +128,20 @@ def write_store(all_series: list[Series], folder: str) -> list[str]:
     return paths
 
 
+def write_array(records: list[dict[str, Any]], path: str) -> str:
+    Path(path).write_text(json.dumps(records))
+    return path
+
+
 def history(path: str) -> Command:
     return [BINARY, "history", path, "--format", "json"]
 
 
-# Each of the next three writes an input of the given size, and gives the command that reads it.
+def compare(*flags: str) -> Command:
+    return [BINARY, "compare", *flags, "--format", "json"]
+
+
+# Each function in this part writes an input of the given size, and gives the command for it.
 
 
 def plan_of_catalog(models: int) -> Command:
@@ -152,6 +167,35 @@ def collect_of_log(size: int) -> Command:
 
 def history_of_series(runs: int) -> Command:
     return history(write_one_file(simulate(1, runs)))
+
+
+def history_of_rise(runs: int) -> Command:
+    """Four series that rise by a fifth: evenly, compounding, with noise, and by stairs."""
+    shares = [run / runs for run in range(runs)]
+    even = [1000 * (1 + 0.2 * share) for share in shares]
+    compounding = [1000 * 1.2**share for share in shares]
+    noisy = [value * RNG.gauss(1, 0.001) for value in even]
+    stairs = [even[run - run % 10] for run in range(runs)]
+
+    return history(write_one_file([even, compounding, noisy, stairs]))
+
+
+def compare_with_store(runs: int) -> Command:
+    """The same runs are the base and the history, and the head is one more."""
+    store = write_one_file(simulate(1, runs))
+    head = write_array([record(0, runs + 1, 10)], "head.json")
+
+    return compare("--base", store, "--history", store, "--head", head)
+
+
+def compare_of_renamed_device(metrics: int) -> Command:
+    """Each metric is missing under the old name, and new under the other."""
+
+    def write_side(run: int, device: str) -> str:
+        records = [record(0, run, 10, f"layer{n}_time(ms)", device) for n in range(metrics)]
+        return write_array(records, f"{device}.json")
+
+    return compare("--base", write_side(1, "Phone"), "--head", write_side(2, "Handset"))
 
 
 # The tables
@@ -239,14 +283,16 @@ def race_jq() -> None:
     )
 
 
-def print_growth(work: str, make_command: Callable[[int], Command], size: int) -> None:
+def print_growth(
+    work: str, make_command: Callable[[int], Command], size: int, runs: int = 15
+) -> None:
     """Prints how time and memory grow from a tenth of the size to all of it."""
     small = make_command(size // 10)
-    small_time = seconds(small, runs=15)
+    small_time = seconds(small, runs)
     small_memory = megabytes(small)
 
     large = make_command(size)
-    large_time = seconds(large, runs=15)
+    large_time = seconds(large, runs)
     large_memory = megabytes(large)
 
     print_row(work, f"{large_time / small_time:.1f}×", f"{large_memory / small_memory:.1f}×")
@@ -263,6 +309,9 @@ def main() -> None:
     print_growth("A catalog of 1,000 models", plan_of_catalog, 1000)
     print_growth("A log of 50 MB", collect_of_log, 50_000_000)
     print_growth("A series of 5,000 runs", history_of_series, 5000)
+    print_growth("Rising series of 50,000 runs", history_of_rise, 50_000, runs=5)
+    print_growth("50,000 runs as both base and history", compare_with_store, 50_000, runs=5)
+    print_growth("A renamed device with 20,000 metrics", compare_of_renamed_device, 20_000, runs=5)
 
 
 if __name__ == "__main__":
