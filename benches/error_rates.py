@@ -12,34 +12,50 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 # A series as the logarithms of its values, run after run, so that a change is an addition.
 Series = list[float]
 
-# Draws a run's noise, in standard deviations, from the run's number and a draw that is the same
-# for every series of that run.
-Noise = Callable[[int, float], float]
 
-# The runs that each flag of the command is given.
-Sides = dict[str, Sequence[int]]
+@dataclass(frozen=True)
+class Noise:
+    # Draws a run's noise, in standard deviations, from the run's number and a draw that is the
+    # same for every series of that run.
+    draw: Callable[[int, float], float]
+
+    # A coarse timer gives whole milliseconds, on a level of 2 to 20.
+    is_coarse: bool = False
+
+
+@dataclass(frozen=True)
+class Sides:
+    # The runs that each flag of the command is given.
+    runs: dict[str, Sequence[int]]
+
+    # Paired runs are the turns of one A/B run, and say their side and repeat.
+    are_paired: bool = False
+
 
 BINARY = sys.argv[1]
 RNG = random.Random(1)
 
 NOISES: dict[str, Noise] = {
-    "Normal": lambda run, shared: RNG.gauss(0, 1),
-    "Skewed": lambda run, shared: RNG.expovariate(1),
-    "Two modes": lambda run, shared: RNG.gauss(0, 0.4) + 2 * (RNG.random() < 0.3),
-    "3% outliers": lambda run, shared: RNG.gauss(0, 0.7) + 5 * (RNG.random() < 0.03),
-    "Drifting": lambda run, shared: RNG.gauss(0, 1) + run / 120,
-    "Moving together": lambda run, shared: 0.9 * shared + 0.45 * RNG.gauss(0, 1),
+    "Normal": Noise(lambda run, shared: RNG.gauss(0, 1)),
+    "Skewed": Noise(lambda run, shared: RNG.expovariate(1)),
+    "Two modes": Noise(lambda run, shared: RNG.gauss(0, 0.4) + 2 * (RNG.random() < 0.3)),
+    "3% outliers": Noise(lambda run, shared: RNG.gauss(0, 0.7) + 5 * (RNG.random() < 0.03)),
+    "Drifting": Noise(lambda run, shared: RNG.gauss(0, 1) + run / 120),
+    "Moving together": Noise(lambda run, shared: 0.9 * shared + 0.45 * RNG.gauss(0, 1)),
+    "Coarse timer": Noise(lambda run, shared: RNG.gauss(0, 1), is_coarse=True),
 }
 
 # An A/B run alternates its sides. A nightly one sets the last run against the one before it.
-AB_SIDES: Sides = {"--base": [0, 3, 4, 7, 8], "--head": [1, 2, 5, 6, 9]}
-NIGHTLY_SIDES: Sides = {"--history": range(40), "--base": [40], "--head": [41]}
+AB_SIDES = Sides({"--base": [0, 3, 4, 7, 8], "--head": [1, 2, 5, 6, 9]})
+PAIRED_SIDES = Sides(AB_SIDES.runs, are_paired=True)
+NIGHTLY_SIDES = Sides({"--history": range(40), "--base": [40], "--head": [41]})
 
 # In every second report of `compare`, the first few series really change.
 REPORTS = 200
@@ -67,31 +83,58 @@ def simulate(noise: Noise, count: int, runs: int) -> list[Series]:
     """Series without a change, each with a spread from run to run of between 1% and 40%."""
     shared = [RNG.gauss(0, 1) for _ in range(runs)]
     spreads = [0.01 * 40 ** RNG.random() for _ in range(count)]
-    return [[spread * noise(run, shared[run]) for run in range(runs)] for spread in spreads]
+
+    all_series = []
+    for spread in spreads:
+        level = math.log(RNG.uniform(2, 20)) if noise.is_coarse else 0
+        all_series.append([level + spread * noise.draw(run, shared[run]) for run in range(runs)])
+    return all_series
 
 
-def records_of(all_series: list[Series], runs: Sequence[int]) -> list[dict[str, Any]]:
-    """A series' model is its index and a run's commit is its number, so that both can be traced."""
+def reading(logarithm: float, noise: Noise) -> float:
+    """What the timer shows."""
+    value = math.exp(logarithm)
+    return max(1, round(value)) if noise.is_coarse else value
+
+
+def stamp(sides: Sides, flag: str, turn: int, run: int) -> dict[str, Any]:
+    """A plain run's commit is its number, so that it can be traced. Pairs have a commit a side."""
+    if not sides.are_paired:
+        return {"workflow_id": run + 1, "head_sha": str(run)}
+
+    side = flag.removeprefix("--")
+    return {
+        "workflow_id": 1,
+        "head_sha": str(sides.runs[flag][0]),
+        "benchmark": {"extra_info": {"side": side, "repeat": str(turn)}},
+    }
+
+
+def records_of(
+    all_series: list[Series], noise: Noise, sides: Sides, flag: str
+) -> list[dict[str, Any]]:
+    """A series' model is its index, so that it can be traced."""
     return [
         {
-            "workflow_id": run + 1,
-            "head_sha": str(run),
+            **stamp(sides, flag, turn, run),
             "model": {"name": str(index)},
-            "metric": {"name": "time", "benchmark_values": [math.exp(series[run])]},
+            "metric": {"name": "time", "benchmark_values": [reading(series[run], noise)]},
         }
         for index, series in enumerate(all_series)
-        for run in runs
+        for turn, run in enumerate(sides.runs[flag], start=1)
     ]
 
 
-def ask(subcommand: str, all_series: list[Series], sides: Sides) -> list[dict[str, Any]]:
+def ask(
+    subcommand: str, all_series: list[Series], noise: Noise, sides: Sides
+) -> list[dict[str, Any]]:
     """Runs the command, and gives what it says of each series, in the order they were given."""
     command = [BINARY, subcommand, "--format=json"]
 
     with tempfile.TemporaryDirectory() as folder:
-        for flag, runs in sides.items():
+        for flag in sides.runs:
             path = Path(folder, f"{flag}.json")
-            path.write_text(json.dumps(records_of(all_series, runs)))
+            path.write_text(json.dumps(records_of(all_series, noise, sides, flag)))
             command += [flag, str(path)]
         output = subprocess.run(command, check=True, capture_output=True).stdout
 
@@ -105,15 +148,15 @@ def percent(outcomes: list[bool]) -> str:
 
 def judge_report(noise: Noise, sides: Sides, changed: int) -> list[tuple[float, str]]:
     """Simulates one comparison, and gives each series' true change with its verdict."""
-    runs = sum(len(side) for side in sides.values())
+    runs = sum(len(side) for side in sides.runs.values())
     all_series = simulate(noise, SERIES_IN_A_REPORT, runs)
     changes = [draw_change() if index < changed else 0 for index in range(SERIES_IN_A_REPORT)]
 
     for series, change in zip(all_series, changes, strict=True):
-        for run in sides["--head"]:
+        for run in sides.runs["--head"]:
             series[run] += change
 
-    verdicts = [answer["verdict"] for answer in ask("compare", all_series, sides)]
+    verdicts = [answer["verdict"] for answer in ask("compare", all_series, noise, sides)]
     return list(zip(changes, verdicts, strict=True))
 
 
@@ -164,7 +207,7 @@ def history_rates(noise: Noise) -> str:
         for step in steps:
             add_step(series, step, draw_change())
 
-    answers = ask("history", all_series, {"--": range(HISTORY_RUNS)})
+    answers = ask("history", all_series, noise, Sides({"--": range(HISTORY_RUNS)}))
 
     flat_alarms = []
     found_count = 0
@@ -186,14 +229,19 @@ def history_rates(noise: Noise) -> str:
 
 
 def main() -> None:
-    print("| Noise | A/B | Nightly | History |")
-    print("|---|---|---|---|")
-
+    rows = {}
     for name, noise in NOISES.items():
         ab = compare_rates(noise, AB_SIDES)
         nightly = compare_rates(noise, NIGHTLY_SIDES)
         history = history_rates(noise)
-        print(f"| {name} | {ab} | {nightly} | {history} |", flush=True)
+        rows[name] = f"| {name} | {ab} | {nightly} | {history} |"
+
+    print("| Noise | A/B | Nightly | History | Paired A/B |")
+    print("|---|---|---|---|---|")
+
+    # This column is drawn last, so that the others' figures don't depend on it.
+    for name, noise in NOISES.items():
+        print(f"{rows[name]} {compare_rates(noise, PAIRED_SIDES)} |", flush=True)
 
 
 if __name__ == "__main__":
