@@ -52,11 +52,8 @@ pub fn prune(
     };
 
     // The two ends are no splits, and a split that is dropped is none any longer.
-    let last = edges.len() - 1;
-    let mut splits: Vec<Option<Candidate>> = vec![None; edges.len()];
-    for edge in 1..last {
-        splits[edge] = Some(weigh(edge - 1, edge, edge + 1));
-    }
+    let inner = (1..edges.len() - 1).map(|edge| Some(weigh(edge - 1, edge, edge + 1)));
+    let mut splits: Vec<Option<Candidate>> = chain!([None], inner, [None]).collect();
     let mut queue: BTreeSet<Candidate> = splits.iter().flatten().copied().collect();
 
     while let Some(weakest) = queue.pop_first().filter(|it| it.strength < bar.to_bits()) {
