@@ -14,7 +14,7 @@ use super::reading::{Reading, Subject, points};
 use super::run::{AbTurn, RunInfo};
 use super::series::{Detail, Series};
 use crate::record::{Record, SeriesKey};
-use crate::text::count;
+use crate::text::{count, first_few};
 
 /// Sums and squares of larger values could overflow, and no benchmark measures one.
 pub const LARGEST: f64 = 1e150;
@@ -30,6 +30,8 @@ pub struct DatasetBuilder {
     pub(super) failures: Vec<FailedRun>,
     /// How many records had no finite value.
     valueless: usize,
+    /// What there is to say of the files that were read.
+    notes: Vec<String>,
     pub(super) memo: Memo,
 }
 
@@ -43,6 +45,11 @@ pub struct Checkpoint {
 impl DatasetBuilder {
     pub fn is_empty(&self) -> bool {
         self.readings.is_empty() && self.failures.is_empty()
+    }
+
+    /// Gives the dataset a note on one of its files.
+    pub fn note(&mut self, note: String) {
+        self.notes.push(note);
     }
 
     /// Adds a record of this file. Gives its subject, unless it reports a failure.
@@ -120,7 +127,7 @@ impl DatasetBuilder {
 
     /// Adds all that another builder has gathered, as on another thread.
     pub fn append(&mut self, other: Self) {
-        if self.is_empty() && self.valueless == 0 {
+        if self.is_empty() && self.valueless == 0 && self.notes.is_empty() {
             *self = other;
             return;
         }
@@ -144,6 +151,7 @@ impl DatasetBuilder {
                 ..failure
             }));
         self.valueless += other.valueless;
+        self.notes.extend(other.notes);
     }
 
     pub fn finish(mut self) -> Dataset {
@@ -165,7 +173,7 @@ impl DatasetBuilder {
                 points: points(readings, &details),
             });
 
-        let mut notes = Vec::new();
+        let mut notes = first_few(self.notes.into_iter().unique().collect(), "note");
         if self.valueless > 0 {
             let records = count(self.valueless, "record");
             notes.push(format!("Left out for want of a finite value: {records}"));

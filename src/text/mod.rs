@@ -10,4 +10,4 @@ pub use hash::stable_hash;
 pub use names::{glob, is_glob, is_name_char, items, slips, suggest};
 pub use quoting::{file_safe, is_inert_in_shell, shell_word, url_value, web_link};
 pub use values::{finite, members, plain, settings, share};
-pub use wording::{count, headline, short, some_of};
+pub use wording::{count, first_few, headline, short, some_of};

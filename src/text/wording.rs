@@ -22,6 +22,19 @@ pub fn some_of<S: AsRef<str>>(all: impl IntoIterator<Item = S>, most: usize) -> 
     }
 }
 
+/// The first of many lines, and one that counts the rest: `… and 3 more notes`.
+pub fn first_few(mut lines: Vec<String>, noun: &str) -> Vec<String> {
+    /// More would push what they are about off the screen.
+    const MOST_LINES: usize = 8;
+
+    if lines.len() > MOST_LINES {
+        let rest = count(lines.len() - MOST_LINES, &format!("more {noun}"));
+        lines.truncate(MOST_LINES);
+        lines.push(format!("… and {rest}"));
+    }
+    lines
+}
+
 /// `12 series: 1 regressed, 11 unchanged`, from each part's label and size.
 pub fn headline(noun: &str, parts: Vec<(&str, usize)>) -> String {
     let total = count(parts.iter().map(|(_, n)| n).sum(), noun);
