@@ -3,7 +3,7 @@
 use std::io::{BufRead, Seek};
 
 use crate::catalog::Catalog;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::plan::{Plan, Request};
 use crate::readers::FileErrors;
 use crate::store::{DatasetBuilder, Provenance};
@@ -30,7 +30,8 @@ pub struct Results {
 
 impl Results {
     /// Adds a result file, a bundle or a zip. Records without run id or time count as one run for
-    /// each `name`.
+    /// each `name`. What is left out, such as the end of a file that was cut short, becomes a note
+    /// of the comparison or history.
     ///
     /// # Errors
     /// The file is broken, or of no known format.
@@ -42,15 +43,21 @@ impl Results {
                 name: path.into(),
                 ..Provenance::default()
             };
-            self.builder.read(content, &from)?;
+            let caveats = self.builder.read(content, &from)?;
             has_results = true;
-            Ok(())
+            Ok(caveats)
         });
 
         // A zip may hold other files beside its results.
         if has_results {
-            errors.skipped.clear();
+            for Error { cause, next } in errors.skipped.drain(..) {
+                self.builder.note(format!("{cause}. {next}"));
+            }
         }
+        for aside in errors.asides() {
+            self.builder.note(aside);
+        }
+
         match errors.broken.into_iter().chain(errors.skipped).next() {
             Some(error) => Err(error),
             None => Ok(()),

@@ -110,12 +110,13 @@ fn from_files(paths: &[PathBuf], catalog: &Catalog, cell: Option<&CellRef>) -> R
 
     let mut records = Vec::new();
     result_files::visit(&present, &mut errors, &mut |path, file| {
-        let found = readers::read(file)?;
+        let results = readers::read(file)?;
+        let found = results.records;
         match cell.cloned().or_else(|| CellRef::from_path(catalog, path)) {
             Some(cell) => records.extend(found.into_iter().map(|record| record.of_cell(&cell))),
             None => records.extend(found),
         }
-        Ok(())
+        Ok(results.caveats)
     })?;
     readers::tell_apart(&mut records);
 
@@ -123,7 +124,7 @@ fn from_files(paths: &[PathBuf], catalog: &Catalog, cell: Option<&CellRef>) -> R
         errors.broken.push(result_files::no_results(paths, &[]));
     }
     if let Some(cell) = cell {
-        for Error { cause, .. } in errors.broken.drain(..) {
+        for Error { cause, .. } in errors.broken.drain(..).chain(errors.cut.drain(..)) {
             let failure = Record::failure(&catalog.benchmark, FailureKind::Device, &cause);
             records.push(failure.of_cell(cell));
         }

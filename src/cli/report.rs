@@ -81,12 +81,13 @@ pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let mut errors = FileErrors::default();
     let mut found = Vec::new();
     let mut read = |path: &str, file: &mut dyn BufRead| {
-        let records = readers::read(file)?;
+        let results = readers::read(file)?;
+        let caveats = results.caveats.clone();
         found.push(FileRecords {
             path: path.into(),
-            records,
+            records: results.with_cut_as_failure(),
         });
-        Ok(())
+        Ok(caveats)
     };
     result_files::visit(&args.paths, &mut errors, &mut read)?;
 
@@ -141,10 +142,9 @@ async fn evidence_of_jobs(fetched: &FetchedRun, plan: &Plan) -> Result<Vec<Evide
 
 /// A broken file is a note here, and no error: it costs only its own cell, which shows as missing.
 fn notes_on(mut errors: FileErrors, format: Format) -> Result<Vec<String>> {
-    let broken = errors.broken.drain(..);
-    let notes: Vec<_> = broken
-        .map(|error| format!("{}. {}", error.cause, error.next))
-        .collect();
+    let broken = std::mem::take(&mut errors.broken);
+    let mut notes: Vec<_> = broken.iter().map(result_files::in_one_line).collect();
+    let cuts: Vec<_> = errors.cut.iter().map(result_files::in_one_line).collect();
     result_files::settle(errors)?;
 
     // In the other formats, people read the notes in the report itself.
@@ -153,5 +153,7 @@ fn notes_on(mut errors: FileErrors, format: Format) -> Result<Vec<String>> {
             output::warn(note);
         }
     }
+
+    notes.extend(cuts);
     Ok(notes)
 }

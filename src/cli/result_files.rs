@@ -3,16 +3,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::{files, output};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::parallel;
-use crate::readers::{FileErrors, Visit, is_result_name};
+use crate::readers::{FileErrors, MOST_NAMED, Visit, is_result_name};
 use crate::store::{Dataset, DatasetBuilder, Provenance};
-use crate::text::{count, some_of};
-
-/// How many files a message names.
-const MOST_NAMED: usize = 5;
+use crate::text::{count, first_few, some_of};
 
 struct ResultFile {
     path: PathBuf,
@@ -22,7 +21,7 @@ struct ResultFile {
 
 /// Visits the result files under the paths, each once.
 pub fn visit(paths: &[PathBuf], errors: &mut FileErrors, visit: Visit) -> Result<()> {
-    visit_each(&find(paths)?, errors, visit)
+    visit_each(&find(paths, errors)?, errors, visit)
 }
 
 /// Reads the result files under the paths, on several threads.
@@ -32,7 +31,9 @@ pub fn read_into(
     paths: &[PathBuf],
     errors: &mut FileErrors,
 ) -> Result<()> {
-    for share in parallel::in_shares(&find(paths)?, |share| read_share(catalog, share)) {
+    let found = find(paths, errors)?;
+
+    for share in parallel::in_shares(&found, |share| read_share(catalog, share)) {
         let (gathered, its_errors) = share?;
         builder.append(gathered);
         errors.append(its_errors);
@@ -49,19 +50,41 @@ pub fn dataset(catalog: &Catalog, paths: &[PathBuf]) -> Result<Dataset> {
     Ok(builder.finish())
 }
 
-/// Warns of the files that are no results. A broken one is an error, since a verdict on part of the
-/// data would mislead.
+/// Warns of what wasn't read. A broken file is an error, since a verdict on part of the data would
+/// mislead.
 pub fn settle(errors: FileErrors) -> Result<()> {
-    if !errors.skipped.is_empty() {
-        let files = count(errors.skipped.len(), "file");
-        let causes = errors
-            .skipped
-            .iter()
-            .map(|error| format!("\n  {}", error.cause));
-        output::warn(&format!("Skipped {files}:{}", some_of(causes, MOST_NAMED)));
+    warn_of_skipped(&errors.skipped);
+
+    let cuts = errors.cut.iter().map(in_one_line).collect();
+    for cut in first_few(cuts, "cut file") {
+        output::warn(&cut);
+    }
+    for aside in errors.asides() {
+        output::say(&format!("note: {aside}"));
     }
 
     Error::all(errors.broken).map_or(Ok(()), Err)
+}
+
+pub fn in_one_line(error: &Error) -> String {
+    format!("{}. {}", error.cause, error.next)
+}
+
+/// One warning for each next step, so that many logs can't hide one compressed result.
+fn warn_of_skipped(skipped: &[Error]) {
+    let steps = skipped.iter().map(|error| error.next.to_string()).unique();
+
+    for next in steps {
+        let causes: Vec<_> = skipped
+            .iter()
+            .filter(|error| error.next.to_string() == next)
+            .map(|error| format!("\n  {}", error.cause))
+            .collect();
+
+        let files = count(causes.len(), "file");
+        let causes = some_of(causes, MOST_NAMED);
+        output::warn(&format!("Skipped {files}:{causes}\n  {next}"));
+    }
 }
 
 /// The error for paths that gave nothing. It first warns with the notes on what was left out.
@@ -77,17 +100,27 @@ pub fn no_results(paths: &[PathBuf], notes: &[String]) -> Error {
     )
 }
 
-fn find(roots: &[PathBuf]) -> Result<Vec<ResultFile>> {
+fn find(roots: &[PathBuf], errors: &mut FileErrors) -> Result<Vec<ResultFile>> {
     let mut found = Vec::new();
+    let mut others = Vec::new();
     let mut seen = HashSet::new();
 
     for root in roots {
         for path in files::under(root)? {
             let is_named = path == *root;
             let is_wanted = is_named || is_result_name(&path.to_string_lossy());
-            if is_wanted && seen.insert(real_path(&path)) {
+            if !is_wanted {
+                others.push(path);
+            } else if seen.insert(real_path(&path)) {
                 found.push(ResultFile { path, is_named });
             }
+        }
+    }
+
+    // A file of a folder is read after all if it is named too.
+    for path in others {
+        if seen.insert(real_path(&path)) {
+            errors.pass_over(&path.to_string_lossy());
         }
     }
     Ok(found)

@@ -5,18 +5,18 @@ mod content;
 pub mod farm;
 mod files;
 mod formats;
+mod leftovers;
 mod llama_settings;
-mod objects;
+mod packed;
 mod reader;
+mod split;
 mod tell_apart;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
-#[cfg(all(test, not(target_arch = "wasm32")))]
-mod tool_tests;
 mod unread;
 
-pub use content::{Content, read};
-pub use files::{FileErrors, Visit, is_result_name};
-pub use objects::{MAX_DEPTH, Objects};
+pub use content::{Content, Found, ResultObject, read};
+pub use files::{FileErrors, MOST_NAMED, Visit, is_hidden, is_result_name};
+pub use split::{BUNDLE_MARK, MAX_DEPTH, Objects};
 pub use tell_apart::tell_apart;
-pub use unread::Unread;
+pub use unread::{Caveats, Unread};

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::record::{Record, lenient};
 
 /// Reads one tool's output. A JSON format implements [`Reader::fits`] and [`Reader::read_object`],
-/// and a log implements [`Reader::read_line`].
+/// and a log implements [`Reader::knows_line`] and [`Reader::read_line`].
 pub trait Reader: Sync {
     /// What its records carry as their `reader`. It is stored, so it must never change.
     fn id(&self) -> &'static str;
@@ -25,7 +25,28 @@ pub trait Reader: Sync {
         Ok(Vec::new())
     }
 
-    /// The records in one line of a file that isn't JSON. Most lines have none.
+    /// What an object that fits has besides its records, and a person should hear of.
+    fn mentions(&self, _object: &Value) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Keys that its results have and a log's JSON doesn't. They tell a damaged result from a log.
+    /// A common word can go on with the start of its value, as `runs:[` does.
+    fn marks(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Whether a line of text is of this tool's log.
+    fn knows_line(&self, _line: &str) -> bool {
+        false
+    }
+
+    /// Whether a line that it knows stops inside a measurement.
+    fn is_cut(&self, _line: &str) -> bool {
+        false
+    }
+
+    /// The records in a line that it knows. Most lines have none.
     fn read_line(&self, _line: &str) -> Result<Vec<Record>> {
         Ok(Vec::new())
     }

@@ -1,3 +1,6 @@
+mod messy_files;
+mod tools;
+
 use std::collections::BTreeMap;
 use std::io::{BufReader, Cursor, Write};
 use std::sync::LazyLock;
@@ -47,7 +50,7 @@ pub fn zip(files: &[(&str, &str)]) -> Vec<u8> {
 }
 
 fn records(file: &str) -> Vec<Record> {
-    read(file.as_bytes()).unwrap()
+    read(file.as_bytes()).unwrap().records
 }
 
 fn metrics(records: &[Record]) -> Vec<&str> {
@@ -115,8 +118,8 @@ fn escapes_and_brackets_in_strings_survive_any_chunk_border() {
     let file = json!([{ "metric": { "name": name } }, { "metric": { "name": "é" } }]).to_string();
 
     for size in 1..40 {
-        let records = read(BufReader::with_capacity(size, file.as_bytes())).unwrap();
-        assert_eq!(metrics(&records), [name, "é"]);
+        let results = read(BufReader::with_capacity(size, file.as_bytes())).unwrap();
+        assert_eq!(metrics(&results.records), [name, "é"]);
     }
 }
 
@@ -161,7 +164,7 @@ fn a_bad_file_names_its_fault() {
         ("Executed 0 tests", "nothing in the file is a measurement"),
         (r#"{"mean": 1}"#, "no known result format"),
         (
-            "\n[{\"metric\":{\"name\":\"x\"}},\n",
+            "\n[{\"metric\":\n {\"name\":\"x\"},\n",
             "line 3: the JSON ends in the middle",
         ),
         (
@@ -196,8 +199,8 @@ fn a_zip_gives_its_result_files_and_names_the_others() {
     let mut found = Vec::new();
 
     errors.visit("all.zip", Cursor::new(archive), &mut |path, file| {
-        found.push((path.to_owned(), read(file)?.len()));
-        Ok(())
+        found.push((path.to_owned(), read(file)?.records.len()));
+        Ok(Caveats::default())
     });
 
     assert_eq!(found, [("all.zip/a/v3.json".into(), 2)]);
@@ -227,9 +230,10 @@ proptest! {
 
     #[test]
     fn any_file_gives_records_or_an_error(file in mutated_files()) {
-        if let Ok(records) = read(&file[..]) {
+        let records = read(&file[..]).map(|results| results.records);
+        if let Some(records) = records.ok().filter(|records| !records.is_empty()) {
             let written = serde_json::to_vec(&records).unwrap();
-            prop_assert_eq!(read(&written[..]).unwrap(), records);
+            prop_assert_eq!(read(&written[..]).unwrap().records, records);
         }
 
         let mut builder = DatasetBuilder::default();

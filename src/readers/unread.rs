@@ -1,4 +1,4 @@
-//! Why a file gave no records.
+//! Why a file gave no records, or not all that it might have.
 
 use crate::error::Error;
 
@@ -9,6 +9,26 @@ pub enum Unread {
     Foreign(Error),
     /// It is a result file, and something is wrong with it.
     Broken(Error),
+}
+
+/// What there is to say of a file that was read.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Caveats {
+    pub cut: Option<Error>,
+    /// What was left out though nothing is wrong, such as a test that skipped itself.
+    pub mentions: Vec<String>,
+}
+
+impl Caveats {
+    pub fn new(cut_at_line: Option<usize>, mentions: Vec<String>) -> Self {
+        let cut = cut_at_line.map(|line| {
+            Error::new(
+                format!("it was cut short at line {line}, so only its finished tests are read"),
+                "Check why the benchmark stopped, or get the file again.",
+            )
+        });
+        Self { cut, mentions }
+    }
 }
 
 impl From<Error> for Unread {

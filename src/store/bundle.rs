@@ -15,11 +15,10 @@ use super::failed_run::FailedRun;
 use super::run::RunInfo;
 use super::series::{Detail, Series};
 use crate::error::{Error, Result};
-use crate::readers::Objects;
+use crate::readers::{BUNDLE_MARK, Objects};
 use crate::record::SeriesKey;
 
-/// The member that marks a bundle, and holds its format's version.
-const MARK: &str = "benchmatrix_bundle";
+/// The version of the format, which [`BUNDLE_MARK`] holds.
 const VERSION: u64 = 1;
 
 /// What the series refer to by index.
@@ -51,7 +50,7 @@ impl Dataset {
         }
 
         let head = json!({
-            MARK: VERSION,
+            BUNDLE_MARK: VERSION,
             "runs": self.runs,
             "details": details,
             "failures": self.failures,
@@ -60,22 +59,9 @@ impl Dataset {
     }
 }
 
-pub fn fits(object: &Value) -> bool {
-    object.get(MARK).is_some()
-}
-
-/// `objects` stands at the bundle's first object, which is `first`.
-pub fn read(
-    builder: &mut DatasetBuilder,
-    first: &Value,
-    objects: &mut Objects<impl BufRead>,
-) -> Result<()> {
-    if let Some(newer) = first[MARK].as_u64().filter(|&version| version > VERSION) {
-        let cause = format!("the bundle has format version {newer}");
-        return Err(Error::new(cause, "Upgrade benchmatrix."));
-    }
-
-    let head = BundleHead::deserialize(first).map_err(|_| damaged())?;
+/// `objects` stands at the bundle's first object.
+pub fn read(builder: &mut DatasetBuilder, objects: &mut Objects<impl BufRead>) -> Result<()> {
+    let head = BundleHead::parse(objects.text())?;
     let runs: Vec<u32> = head.runs.iter().map(|run| builder.run(run)).collect();
     for mut failure in head.failures {
         failure.run = *runs.get(failure.run).ok_or_else(damaged)? as usize;
@@ -89,6 +75,27 @@ pub fn read(
             .ok_or_else(|| objects.locate(damaged()))?;
     }
     Ok(())
+}
+
+impl BundleHead {
+    /// It can be hundreds of MiB, so it never becomes a `Value`.
+    fn parse(json: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            benchmatrix_bundle: Value,
+        }
+
+        let version: Version = serde_json::from_str(json).map_err(|_| damaged())?;
+        if let Some(newer) = version
+            .benchmatrix_bundle
+            .as_u64()
+            .filter(|&it| it > VERSION)
+        {
+            let cause = format!("the bundle has format version {newer}");
+            return Err(Error::new(cause, "Upgrade benchmatrix."));
+        }
+        serde_json::from_str(json).map_err(|_| damaged())
+    }
 }
 
 impl Columns {

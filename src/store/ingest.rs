@@ -6,7 +6,7 @@ use super::builder::DatasetBuilder;
 use super::{bundle, stream};
 use crate::catalog::Catalog;
 use crate::plan::CellRef;
-use crate::readers::{Content, Unread};
+use crate::readers::{Caveats, Content, Found, Unread};
 use crate::record::{Record, Stamp};
 
 /// What is known of a file besides its content.
@@ -34,11 +34,18 @@ impl Provenance {
 }
 
 impl DatasetBuilder {
-    /// Adds a file. One that turns out to be broken leaves nothing behind.
-    pub fn read(&mut self, source: impl BufRead, from: &Provenance) -> Result<(), Unread> {
+    /// Adds a file. One that turns out to be broken leaves nothing behind, and one that was cut
+    /// short leaves a note.
+    pub fn read(&mut self, source: impl BufRead, from: &Provenance) -> Result<Caveats, Unread> {
         let before = self.checkpoint();
-        self.read_or_stop(source, from)
-            .inspect_err(|_| self.roll_back(before))
+        let caveats = self
+            .read_or_stop(source, from)
+            .inspect_err(|_| self.roll_back(before))?;
+
+        if let Some(cut) = &caveats.cut {
+            self.note(format!("{}: {}", from.name, cut.cause));
+        }
+        Ok(caveats)
     }
 
     pub fn add_record(&mut self, mut record: Record, from: &Provenance) {
@@ -51,22 +58,27 @@ impl DatasetBuilder {
         self.add(&record, &from.name);
     }
 
-    fn read_or_stop(&mut self, source: impl BufRead, from: &Provenance) -> Result<(), Unread> {
+    fn read_or_stop(&mut self, source: impl BufRead, from: &Provenance) -> Result<Caveats, Unread> {
         let mut content = Content::open(source)?;
+        self.memo.start_file();
 
-        if let Content::Json(objects) = &mut content {
-            let first = objects.value()?;
-            if bundle::fits(&first) {
-                return Ok(bundle::read(self, &first, objects)?);
-            }
-            if Record::fits(&first) && !from.changes_records() {
-                return Ok(stream::read(self, objects, &from.name)?);
+        while let Some(found) = content.next()? {
+            match found {
+                Found::Bundle(head) => {
+                    bundle::read(self, &mut content.into_objects(head))?;
+                    return Ok(Caveats::default());
+                }
+                Found::Result(object) if Record::fits(&object.value) && !from.changes_records() => {
+                    stream::read(self, &object, &mut content, &from.name)?;
+                }
+                Found::Result(object) => content.read_object(&object)?,
             }
         }
 
-        for record in content.records()? {
+        let results = content.finish()?;
+        for record in results.records {
             self.add_record(record, from);
         }
-        Ok(())
+        Ok(results.caveats)
     }
 }

@@ -13,7 +13,7 @@ use super::builder::DatasetBuilder;
 use super::memo::{Meaning, digest};
 use super::run::{AbTurn, RunInfo};
 use crate::error::Result;
-use crate::readers::{MAX_DEPTH, Objects};
+use crate::readers::{Content, MAX_DEPTH, ResultObject};
 use crate::record::Record;
 
 /// How much text is parsed in one go. The record that its end cuts is scanned again, and so is the
@@ -68,23 +68,18 @@ impl Outline<'_> {
     }
 }
 
-/// `objects` stands at the file's first record.
+/// Adds `first`, which `content` gave last, and the usual records that come right after it.
 pub fn read(
     builder: &mut DatasetBuilder,
-    objects: &mut Objects<impl BufRead>,
+    first: &ResultObject,
+    content: &mut Content<impl BufRead>,
     file: &str,
 ) -> Result<()> {
-    builder.memo.start_file();
-    loop {
-        // This road takes any spelling of a record, and can say what is wrong with one.
-        let record = Record::from_json(&objects.value()?).map_err(|error| objects.locate(error))?;
-        builder.add(&record, file);
+    // This road takes any spelling of a record, and can say what is wrong with one.
+    let record = Record::from_json(&first.value).map_err(|error| first.piece.locate(error))?;
+    builder.add(&record, file);
 
-        objects.skim(WINDOW, |text| add_leading_records(builder, text, file))?;
-        if !objects.advance()? {
-            return Ok(());
-        }
-    }
+    content.skim(WINDOW, |text| add_leading_records(builder, text, file))
 }
 
 /// Adds records up to the first that is unusual or cut off, and gives the length of their text.

@@ -80,7 +80,8 @@ fn streaming_reads_the_same_however_the_lines_fall() {
         let lines: String = all.iter().map(line).collect();
         assert_eq!(read(lines.as_bytes()).unwrap().series[0].values(), values);
 
-        let error = read(format!("{lines}oops").as_bytes()).unwrap_err();
+        let error =
+            read(format!("{lines}oops \"benchmark_values\": [1]}}}}").as_bytes()).unwrap_err();
         let last_line = lines.lines().count() + 1;
         assert!(error.cause.starts_with(&format!("line {last_line}:")));
     }

@@ -9,7 +9,7 @@ use crate::dashboard::connection::GitHubAccess;
 use crate::dashboard::remark::Remark;
 use crate::error::{Error, Result};
 use crate::github::{self, RunRef, Transport};
-use crate::readers::{FileErrors, archive, is_result_name};
+use crate::readers::{FileErrors, archive, is_hidden, is_result_name};
 use crate::store::{Dataset, DatasetBuilder, Provenance};
 use crate::text::count;
 
@@ -89,8 +89,9 @@ impl LoadedResults {
     ) -> Self {
         let mut intake = ResultsIntake::new(so_far, catalog);
 
-        for ChosenFile { path, bytes } in files.iter().filter(|file| counts(&file.path)) {
+        for ChosenFile { path, bytes } in files {
             match bytes {
+                _ if !counts(path) => intake.pass_over(path),
                 Some(bytes) => intake.read_file(path, bytes),
                 None => intake.errors.broken.push(Error::new(
                     format!("{path}: it can't be read, or is over 256 MiB"),
@@ -108,11 +109,15 @@ impl LoadedResults {
 
         let all = errors.broken.iter().chain(&errors.skipped);
         let mut remarks: Vec<_> = all.map(Remark::from).collect();
+        let warning = |cut: &Error| Remark::Warning(format!("{}. {}", cut.cause, cut.next));
+        remarks.extend(errors.cut.iter().map(warning));
+
         if remarks.len() > MOST_FILE_ERRORS {
             let left_out = count(remarks.len() - MOST_FILE_ERRORS, "more file");
             remarks.truncate(MOST_FILE_ERRORS);
             remarks.push(Remark::Aside(format!("… and {left_out}")));
         }
+        remarks.extend(errors.asides().into_iter().map(Remark::Aside));
 
         Self {
             dataset: (!dataset.runs.is_empty()).then_some(dataset),
@@ -141,6 +146,14 @@ impl<'a> ResultsIntake<'a> {
             builder,
             catalog,
             errors: FileErrors::default(),
+        }
+    }
+
+    fn pass_over(&mut self, path: &str) {
+        // The folder that was chosen is wanted, whatever its own name.
+        let (_, inside) = path.split_once('/').unwrap_or_default();
+        if !is_hidden(inside) {
+            self.errors.pass_over(path);
         }
     }
 
@@ -217,6 +230,25 @@ mod tests {
 
         assert_eq!(counted.map(counts), [true; 3]);
         assert_eq!(ignored.map(counts), [false; 2]);
+    }
+
+    #[test]
+    fn what_a_folder_leaves_out_is_named() {
+        let files = [
+            ChosenFile::with_text("store/cut.json", RESULT.trim_end_matches(']')),
+            ChosenFile::with_text("store/b.json.gz", ""),
+            ChosenFile::with_text("store/README.md", ""),
+            ChosenFile::with_text("store/.git/HEAD", ""),
+        ];
+        let loaded = LoadedResults::after_drop(&mut DatasetBuilder::default(), &files, &CATALOG);
+
+        assert_eq!(loaded.dataset.unwrap().series.len(), 1);
+        let [gzip, Remark::Warning(cut), Remark::Aside(others)] = &loaded.remarks[..] else {
+            panic!("{:?}", loaded.remarks);
+        };
+        assert!(cause(gzip).starts_with("store/b.json.gz: it is compressed with gzip"));
+        assert!(cut.starts_with("store/cut.json: it was cut short at line 2"));
+        assert!(others.ends_with("1 file with other endings: store/README.md"));
     }
 
     #[test]

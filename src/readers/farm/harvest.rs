@@ -5,7 +5,7 @@ use std::io::{BufRead, Cursor};
 use super::listing::{App, FarmPhone};
 use crate::error::{Error, Result};
 use crate::readers::archive;
-use crate::readers::content::{Content, read};
+use crate::readers::content::read;
 use crate::record::Record;
 use crate::text;
 
@@ -50,7 +50,7 @@ impl FarmPhone {
             return Err("The device has no log".into());
         }
 
-        let records = log.and_then(|log| Ok(Content::Log(log.as_slice()).records()?));
+        let records = log.and_then(|log| Ok(read(log.as_slice())?.with_cut_as_failure()));
         records.map_err(|error| format!("The log gave no result: {}", error.cause))
     }
 
@@ -78,7 +78,8 @@ fn records_in_archive(zip: Vec<u8>) -> Result<Vec<Record>> {
     let mut records = Vec::new();
     let is_wanted = |path: &str| path.rsplit('/').next() == Some(ANDROID_RESULTS);
     let mut visit = |_: &str, file: &mut dyn BufRead| {
-        records.extend(read(file).map_err(|unread| Error::from(unread).about(ANDROID_RESULTS))?);
+        let results = read(file).map_err(|unread| Error::from(unread).about(ANDROID_RESULTS))?;
+        records.extend(results.with_cut_as_failure());
         Ok(())
     };
 

@@ -7,9 +7,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::readers::content::Content;
+use crate::readers::packed;
 use crate::readers::reader::typed;
-use crate::readers::unread::Unread;
+use crate::readers::split::Objects;
+use crate::readers::unread::unreadable;
 use crate::record::lenient;
 
 /// Which of ExecuTorch's two benchmark apps ran.
@@ -144,21 +145,22 @@ impl Listing {
 }
 
 impl ListingFile {
-    fn read(source: impl BufRead) -> Result<Self> {
-        let mut stream = match Content::open(source) {
-            Ok(Content::Json(stream)) => stream,
-            Ok(Content::Log(_)) => return Err(no_listing()),
-            // A blank file or `[]`: the job died before it listed anything.
-            Err(Unread::Foreign(_)) => return Ok(Self::default()),
-            Err(Unread::Broken(error)) => return Err(error),
-        };
-        let mut objects = vec![stream.value()?];
+    fn read(mut source: impl BufRead) -> Result<Self> {
+        if let Some(error) = packed::by_start(source.fill_buf().map_err(unreadable)?) {
+            return Err(error);
+        }
+
+        let mut stream = Objects::open(source);
+        let mut objects = Vec::new();
         while stream.advance()? {
             objects.push(stream.value()?);
         }
 
         let keys = ["git_job_name", "artifacts", "job_reports"];
         match objects.as_slice() {
+            [] if stream.has_passed_words => Err(no_listing()),
+            // A blank file or `[]`: the job died before it listed anything.
+            [] => Ok(Self::default()),
             [full] if keys.iter().any(|key| full.get(key).is_some()) => typed(full),
             bare if bare.iter().all(|object| object.get("job_arn").is_some()) => Ok(Self {
                 artifacts: bare.iter().map(typed).collect::<Result<_>>()?,

@@ -10,7 +10,7 @@ use crate::catalog::Args;
 use crate::error::Result;
 use crate::readers::reader::{Reader, typed};
 use crate::record::{FailureKind, Info, Record, direction, lenient};
-use crate::text::plain;
+use crate::text::{count, plain, some_of};
 use crate::time;
 
 const BENCHMARK: &str = "Google Benchmark";
@@ -31,6 +31,9 @@ const AGGREGATES: [&str; 6] = ["mean", "median", "stddev", "cv", "BigO", "RMS"];
 
 /// The aggregates that can stand in for a benchmark's repetitions, best first.
 const STAND_INS: [&str; 2] = ["mean", "median"];
+
+/// How many benchmarks a mention names.
+const MOST_NAMED: usize = 3;
 
 pub struct GoogleBenchmark;
 
@@ -71,8 +74,12 @@ impl Reader for GoogleBenchmark {
         rows.is_array() && (object["context"].is_object() || rows[0].get("real_time").is_some())
     }
 
+    fn marks(&self) -> &'static [&'static str] {
+        &["real_time", "run_type", "error_occurred"]
+    }
+
     fn read_object(&self, object: &Value) -> Result<Vec<Record>> {
-        let rows: Vec<GoogleRow> = typed(&object["benchmarks"])?;
+        let rows = rows(object)?;
         let results = by_test(&rows).into_values().flat_map(results);
 
         // A CI host gets a new name for each job, so it is an instance and no part of the series.
@@ -89,6 +96,18 @@ impl Reader for GoogleBenchmark {
         };
         let records = join(results.flat_map(GoogleRow::records));
         Ok(records.into_iter().map(in_context).collect())
+    }
+
+    fn mentions(&self, object: &Value) -> Vec<String> {
+        let rows = rows(object).unwrap_or_default();
+        let left_out: Vec<_> = by_test(&rows).into_values().filter_map(left_out).collect();
+        if left_out.is_empty() {
+            return Vec::new();
+        }
+
+        let benchmarks = count(left_out.len(), "benchmark");
+        let names = some_of(left_out, MOST_NAMED);
+        vec![format!("{benchmarks} gave no result: {names}")]
     }
 }
 
@@ -141,6 +160,13 @@ impl GoogleRow {
     }
 }
 
+/// A program's own JSON log can land among the rows, and has no test's name.
+fn rows(object: &Value) -> Result<Vec<GoogleRow>> {
+    let mut rows: Vec<GoogleRow> = typed(&object["benchmarks"])?;
+    rows.retain(|row| !row.test().is_empty() || row.other.contains_key("real_time"));
+    Ok(rows)
+}
+
 /// Each test's rows, in the file's order.
 fn by_test(rows: &[GoogleRow]) -> IndexMap<&str, Vec<&GoogleRow>> {
     let mut tests: IndexMap<_, Vec<_>> = IndexMap::new();
@@ -159,6 +185,20 @@ fn results(mut rows: Vec<&GoogleRow>) -> Vec<&GoogleRow> {
 
     rows.retain(|row| Some(row.aggregate()) == best);
     rows
+}
+
+/// The test's name, and why its rows give no result. A fit of complexity is no test of its own.
+fn left_out(rows: Vec<&GoogleRow>) -> Option<String> {
+    let test = rows.first()?.test();
+    let skip = rows.iter().find(|row| row.skipped && !row.error_occurred);
+    let is_fit = |row: &&GoogleRow| matches!(row.aggregate(), Some("BigO" | "RMS"));
+
+    match skip.map(|row| row.skip_message.as_str()) {
+        Some("") => Some(format!("{test} (skipped)")),
+        Some(why) => Some(format!("{test} (skipped: {why})")),
+        None if rows.iter().all(is_fit) || !results(rows).is_empty() => None,
+        None => Some(format!("{test} (no mean or median)")),
+    }
 }
 
 /// The date in a spelling that [`time::parse`] reads. Before ISO 8601 it was `2015/03/17-18:40:25`,

@@ -60,6 +60,10 @@ impl Reader for Jetpack {
         tests.is_array() && (has_build || tests[0]["metrics"].is_object())
     }
 
+    fn marks(&self) -> &'static [&'static str] {
+        &["sampledMetrics", "totalRunTimeNs", "runs:["]
+    }
+
     fn read_object(&self, object: &Value) -> Result<Vec<Record>> {
         let build = &object["context"]["build"];
         let phone = plain(&build["model"]);

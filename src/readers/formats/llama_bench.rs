@@ -62,6 +62,10 @@ impl Reader for LlamaBench {
         object.get("samples_ts").is_some()
     }
 
+    fn marks(&self) -> &'static [&'static str] {
+        &["samples_ts", "avg_ts", "samples_ns"]
+    }
+
     fn read_object(&self, object: &Value) -> Result<Vec<Record>> {
         let test: LlamaTest = typed(object)?;
         let values = samples(&test.samples_ts, "samples_ts")?;

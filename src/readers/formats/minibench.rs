@@ -67,6 +67,10 @@ impl Reader for Minibench {
         object["metric"].is_string() && has_value
     }
 
+    fn marks(&self) -> &'static [&'static str] {
+        &["actualValue", "benchmarkModel"]
+    }
+
     fn read_object(&self, object: &Value) -> Result<Vec<Record>> {
         let entry: Entry = typed(object)?;
         let metric = &entry.metric;

@@ -22,6 +22,10 @@ impl Reader for V3 {
         Record::fits(object)
     }
 
+    fn marks(&self) -> &'static [&'static str] {
+        &["benchmark_values"]
+    }
+
     fn read_object(&self, object: &Value) -> Result<Vec<Record>> {
         Ok(vec![Record::from_json(object)?])
     }

@@ -17,6 +17,9 @@ use crate::text;
 /// A larger value would not stay finite when its unit is converted.
 const LARGEST: f64 = 1e300;
 
+const CASE: &str = "Test Case '";
+const MEASURED: &str = "' measured [";
+
 const CLOCK: &str = "Clock Monotonic Time, s";
 const PEAK_MEMORY: &str = "Memory Peak Physical, kB";
 const TOKEN_RATE: &str = "Tokens Per Second, t/s";
@@ -32,24 +35,65 @@ impl Reader for XcTest {
         "XCTest logs"
     }
 
+    fn knows_line(&self, line: &str) -> bool {
+        let is_summary = line.trim_start().starts_with("Executed ") && line.contains(" test");
+        is_summary || line.contains(CASE) || line.contains("Test Suite '")
+    }
+
+    fn is_cut(&self, line: &str) -> bool {
+        let is_unfinished = |case: String| {
+            let measured = case.split_once(MEASURED);
+            measured.is_some_and(|(_, rest)| Parts::of(rest).is_none())
+        };
+        cases(line).any(is_unfinished) || cases(line).last().is_some_and(stops_before_label)
+    }
+
     fn read_line(&self, line: &str) -> Result<Vec<Record>> {
         let mut records = Vec::new();
 
-        // A lone CR, or two processes that write at once, put several test cases on one line.
-        for case in line.split("Test Case '").skip(1) {
-            let case = case.replace('\u{a0}', " ");
-            let Some((test, rest)) = case.split_once("' measured [") else {
-                continue;
-            };
-            let Some(measurement) = Measurement::parse(test, rest) else {
-                return Err(Error::new(
-                    "the measurement has no list of values",
-                    "The log was cut short: get it again.",
-                ));
-            };
-            records.push(measurement.record());
+        for case in cases(line) {
+            if let Some((test, rest)) = case.split_once(MEASURED)
+                && let Some(parts) = Parts::of(rest)
+            {
+                records.push(Measurement::parse(test, &parts)?.record());
+            }
         }
         Ok(records)
+    }
+}
+
+/// What follows each [`CASE`]. A lone CR, or two processes that write at once, put several on one
+/// line.
+fn cases(line: &str) -> impl Iterator<Item = String> {
+    let cases = line.split(CASE).skip(1);
+    cases.map(|case| case.replace('\u{a0}', " "))
+}
+
+/// Whether the log ends in a test's name, or on the way from there to a measurement's label.
+fn stops_before_label(case: String) -> bool {
+    let after_name = case.find('\'').map_or("", |quote| &case[quote..]);
+    !case.contains(['\n', '\r']) && MEASURED.starts_with(after_name)
+}
+
+/// What follows [`MEASURED`].
+struct Parts<'a> {
+    label: &'a str,
+    list: &'a str,
+    after_list: &'a str,
+}
+
+impl<'a> Parts<'a> {
+    /// None where the text stops before its list of values ends.
+    fn of(text: &'a str) -> Option<Self> {
+        let (label, rest) = text.split_once("] average:")?;
+        let (_, rest) = rest.split_once("values: [")?;
+        let (list, after_list) = rest.split_once(']')?;
+
+        Some(Self {
+            label,
+            list,
+            after_list,
+        })
     }
 }
 
@@ -63,14 +107,15 @@ struct Measurement<'a> {
 }
 
 impl<'a> Measurement<'a> {
-    /// `rest` is what follows `measured [`.
-    fn parse(test: &str, rest: &'a str) -> Option<Self> {
-        let (label, rest) = rest.split_once("] average:")?;
-        let (_, rest) = rest.split_once("values: [")?;
-        let (list, rest) = rest.split_once(']')?;
-
+    fn parse(test: &str, parts: &Parts<'a>) -> Result<Self> {
+        let label = parts.label;
         let value = |text| text::finite(text).filter(|value| value.abs() < LARGEST);
-        let better = match rest.split_once("polarity: prefers ") {
+        let Some(values) = parts.list.split(',').map(value).collect() else {
+            let cause = "the measurement's values are not all numbers";
+            return Err(Error::new(cause, "Check the log, or get it again."));
+        };
+
+        let better = match parts.after_list.split_once("polarity: prefers ") {
             Some((_, word)) if word.starts_with("larger") => Some(Better::Higher),
             Some(_) => Some(Better::Lower),
             None => direction(label, ""),
@@ -80,10 +125,10 @@ impl<'a> Measurement<'a> {
         let in_brackets = test
             .strip_prefix("-[")
             .and_then(|test| test.strip_suffix(']'));
-        Some(Self {
+        Ok(Self {
             test: in_brackets.unwrap_or(test).replace(' ', "."),
             label,
-            values: list.split(',').map(value).collect::<Option<_>>()?,
+            values,
             better,
         })
     }

@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::*;
+use crate::readers::read;
 use crate::record::{Info, MetricInfo, Record};
 use crate::time;
 
 fn records(file: &Value) -> Vec<Record> {
-    read(file.to_string().as_bytes()).unwrap()
+    read(file.to_string().as_bytes()).unwrap().records
 }
 
 fn each<'a, T>(records: &'a [Record], part: impl Fn(&'a Record) -> T) -> Vec<T> {
