@@ -22,6 +22,8 @@ mod sweep;
 pub mod template;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
+mod unfolded_size;
+pub mod weight;
 
 pub use assembled::Catalog;
 pub use bundled::{DEFAULT_CATALOG, bundled_names, bundled_text};

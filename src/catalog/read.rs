@@ -9,6 +9,7 @@ use super::conform::conform;
 use super::finding::{Finding, Findings, START_OF_TEXT};
 use super::format::{CatalogFile, VERSION};
 use super::schema::json_schema;
+use super::unfolded_size::check_unfolded_size;
 use crate::error::{Error, Result};
 
 /// GitHub's contents API serves no larger file in one reply.
@@ -124,6 +125,10 @@ fn build(fitting: serde_json::Value, findings: &mut Findings) -> Option<Catalog>
     if file.version != VERSION {
         let cause = "The catalog states no known version";
         findings.error(&["version"], cause, "Start it with `version = 1`.");
+    }
+
+    if !check_unfolded_size(&file, findings) {
+        return None;
     }
 
     let catalog = Catalog::assemble(file, findings);

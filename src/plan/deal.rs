@@ -4,31 +4,32 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::cell::{Cell, Export};
 use super::excluded::{Excluded, Obstacle, Reason};
 use super::filling::Filling;
+use super::limits::DealtSize;
 use super::note::{Notes, Severity};
 use super::objections;
 use super::resolve::{Asked, AskedModel};
 use super::rules::{ModelRules, Placement, is_among};
+use super::seat::Seat;
 use crate::catalog::{Catalog, Config, Variant};
 
-/// What became of the combinations.
+/// What became of the combinations. Past the limits they are counted, but no longer kept.
 #[derive(Default)]
-pub struct Dealt {
-    pub cells: Vec<Cell>,
-    pub exports: Vec<Export>,
+pub struct Dealt<'a> {
+    pub seats: Vec<Seat<'a>>,
     pub excluded: Vec<Excluded>,
+    pub size: DealtSize,
 }
 
 struct Dealer<'a> {
     catalog: &'a Catalog,
     asked: &'a Asked<'a>,
-    dealt: Dealt,
+    dealt: Dealt<'a>,
     /// How many cells each variant has so far, by its label.
     cell_counts: HashMap<String, usize>,
-    /// The variants that have a cell so far, by the names of model and config.
-    hosts: HashMap<(&'a str, &'a str), Vec<&'a Variant>>,
+    /// The variants that have a cell of the current model so far, by the config's name.
+    hosts: HashMap<&'a str, Vec<&'a Variant>>,
 }
 
 /// One model, config and variant, as it was asked for.
@@ -40,7 +41,7 @@ struct Combination<'a> {
 }
 
 /// Cells are in the order of models, then devices, then configs.
-pub fn deal(catalog: &Catalog, asked: &Asked, notes: &mut Notes) -> Dealt {
+pub fn deal<'a>(catalog: &'a Catalog, asked: &'a Asked<'a>, notes: &mut Notes) -> Dealt<'a> {
     let mut dealer = Dealer {
         catalog,
         asked,
@@ -66,9 +67,14 @@ pub fn deal(catalog: &Catalog, asked: &Asked, notes: &mut Notes) -> Dealt {
 impl<'a> Dealer<'a> {
     fn deal_model(&mut self, rules: &ModelRules<'a>, notes: &mut Notes) {
         let configs = rules.configs_in_order();
+        self.hosts.clear();
 
         for &variant in &self.asked.variants {
             for &config in &configs {
+                if self.dealt.size.has_too_long_reasons() {
+                    return;
+                }
+
                 let combination = Combination {
                     model: &rules.model.name,
                     config,
@@ -87,7 +93,10 @@ impl<'a> Dealer<'a> {
         if let Some(obstacle) = placement.moved_by {
             let Combination { model, config, .. } = combination;
             let message = format!("'{model}' with '{}': {}", config.name, obstacle.message);
-            notes.add(Severity::Note, message, "");
+            self.dealt.size.reason_bytes += message.len();
+            if self.dealt.size.can_be_built() {
+                notes.add(Severity::Note, message, "");
+            }
             self.leave_out(combination, obstacle);
         }
 
@@ -98,7 +107,7 @@ impl<'a> Dealer<'a> {
         let Combination { model, config, .. } = combination;
 
         // A cell can move to a variant that has it already.
-        let hosts = self.hosts.entry((model, &config.name)).or_default();
+        let hosts = self.hosts.entry(&config.name).or_default();
         if is_among(host, hosts) {
             return;
         }
@@ -114,11 +123,15 @@ impl<'a> Dealer<'a> {
             params: &self.asked.params.values,
         };
         let host_is_asked = is_among(host, &self.asked.variants);
-        let moved_from = (!host_is_asked).then(|| combination.variant.label());
+        let seat = Seat {
+            filling,
+            moved_from: (!host_is_asked).then_some(combination.variant),
+            needs_export,
+        };
 
-        self.dealt.cells.push(filling.cell(moved_from));
-        if needs_export {
-            self.dealt.exports.push(filling.export());
+        self.dealt.size.cells += 1;
+        if self.dealt.size.can_be_built() {
+            self.dealt.seats.push(seat);
         }
     }
 
@@ -138,7 +151,7 @@ impl<'a> Dealer<'a> {
             variant,
         } = combination;
         let excluded = Excluded::new(model, &config.name, variant, obstacle);
-        self.dealt.excluded.push(excluded);
+        self.exclude(excluded);
     }
 
     /// One entry for each device stands for all of the configs.
@@ -147,6 +160,13 @@ impl<'a> Dealer<'a> {
             let message = "The catalog has no such model";
             let obstacle = Obstacle::new(Reason::UnknownModel, "families", message);
             let excluded = Excluded::new(&model.name, "*", variant, obstacle);
+            self.exclude(excluded);
+        }
+    }
+
+    fn exclude(&mut self, excluded: Excluded) {
+        self.dealt.size.reason_bytes += excluded.text_length();
+        if self.dealt.size.can_be_built() {
             self.dealt.excluded.push(excluded);
         }
     }

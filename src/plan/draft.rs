@@ -6,6 +6,7 @@ use super::note::Notes;
 use super::planned::{Plan, VERSION};
 use super::request::Request;
 use super::resolve::Asked;
+use super::seat::Seat;
 use crate::catalog::Catalog;
 
 impl Plan {
@@ -24,13 +25,18 @@ impl Plan {
         };
         let asked = Asked::resolve(catalog, request, &mut notes);
 
-        let dealt = match limits::check_combinations(catalog, &asked) {
+        let mut dealt = match limits::check_combinations(catalog, &asked) {
             Ok(()) => deal(catalog, &asked, &mut notes),
             Err(error) => {
                 notes.refuse_with(error);
                 Dealt::default()
             }
         };
+        if let Err(error) = limits::check_weight(dealt.size, &dealt.seats, jobs_per_cell(&asked)) {
+            notes.refuse_with(error);
+            dealt.seats.clear();
+            dealt.excluded.clear();
+        }
         let mut plan = Self::of(catalog, &asked, dealt);
 
         // An empty matrix is no news once there is a refusal that explains it.
@@ -45,20 +51,22 @@ impl Plan {
     }
 
     fn of(catalog: &Catalog, asked: &Asked, dealt: Dealt) -> Self {
-        let jobs_per_cell = asked.repeats.map_or(1, |repeats| 2 * repeats);
-
         Self {
             version: VERSION,
             catalog: catalog.name.clone(),
             request: asked.canonical(),
             params: asked.params.values.clone(),
-            jobs: dealt.cells.len() * jobs_per_cell,
-            cells: dealt.cells,
-            exports: dealt.exports,
+            jobs: dealt.size.cells * jobs_per_cell(asked),
+            cells: dealt.seats.iter().map(Seat::cell).collect(),
+            exports: dealt.seats.iter().filter_map(Seat::export).collect(),
             excluded: dealt.excluded,
             notes: Vec::new(),
             row_template: catalog.matrix.clone(),
             workflows: catalog.workflows.values().cloned().collect(),
         }
     }
+}
+
+fn jobs_per_cell(asked: &Asked) -> usize {
+    asked.repeats.map_or(1, |repeats| 2 * repeats)
 }

@@ -97,6 +97,18 @@ impl Excluded {
         }
     }
 
+    pub(super) fn text_length(&self) -> usize {
+        let names = self.model.len() + self.config.len() + self.device.len();
+        let link = self.link.as_ref().map_or(0, String::len);
+        let LinklessMessage(linkless) = &self.linkless;
+
+        names
+            + self.rule.len()
+            + self.message.len()
+            + link
+            + linkless.as_ref().map_or(0, String::len)
+    }
+
     /// For a view that shows the link apart. A plan that was read from JSON has only the full
     /// message.
     pub fn message_without_link(&self) -> &str {

@@ -81,7 +81,7 @@ impl<'a> Filling<'a> {
     }
 
     /// A placeholder's value. One that this cell's model, config or device doesn't set is empty.
-    fn value(&self, placeholder: &str) -> Value {
+    pub fn value(&self, placeholder: &str) -> Value {
         let value = match placeholder.split_once('.') {
             Some(("params", key)) => self.params.get(key).cloned(),
             Some(("config", key)) => self.config.args.get(key).cloned(),

@@ -4,6 +4,7 @@ use super::matrix::include;
 use super::planned::{MAX_JOBS, Plan};
 use super::request::Request;
 use super::resolve::Asked;
+use super::seat::Seat;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::remedy::Remedy;
@@ -17,6 +18,31 @@ const MAX_REQUEST: usize = 65_535;
 const MAX_NAMES: usize = 2000;
 /// Our own limit, since a plan holds an entry for each combination, whether it runs or not.
 const MAX_COMBINATIONS: usize = 200_000;
+/// Sixteen matrices. A preview shows a plan that is too wide, so that it can be narrowed, but
+/// nobody reads one that is wider than this.
+const MAX_BUILT_CELLS: usize = 16 * MAX_JOBS;
+/// Our own limit, well above what the largest matrix that GitHub takes needs in memory.
+const MAX_CELL_BYTES: usize = 32 << 20;
+/// Our own limit, with room for three hundred characters for each of the most combinations.
+const MAX_REASON_BYTES: usize = 64 << 20;
+
+/// How much a request has come to so far.
+#[derive(Default, Clone, Copy)]
+pub struct DealtSize {
+    pub cells: usize,
+    /// The length of all that is said about the combinations that are out.
+    pub reason_bytes: usize,
+}
+
+impl DealtSize {
+    pub fn can_be_built(self) -> bool {
+        self.cells <= MAX_BUILT_CELLS && !self.has_too_long_reasons()
+    }
+
+    pub fn has_too_long_reasons(self) -> bool {
+        self.reason_bytes > MAX_REASON_BYTES
+    }
+}
 
 pub fn check_request(request: &Request) -> Result<()> {
     let lists = [
@@ -54,6 +80,45 @@ pub fn check_combinations(catalog: &Catalog, asked: &Asked) -> Result<()> {
     Err(Error::new(cause, "Name fewer models or devices."))
 }
 
+/// Refuses a plan that would take too much memory, before its cells are built.
+pub fn check_weight(size: DealtSize, seats: &[Seat], jobs_per_cell: usize) -> Result<()> {
+    if size.has_too_long_reasons() {
+        let mebibytes = MAX_REASON_BYTES >> 20;
+        return Err(Error::new(
+            format!("The reasons for what is out are over the limit of {mebibytes} MiB"),
+            "Name fewer models or devices, or shorten the reasons in the catalog.",
+        ));
+    }
+
+    let mut weights = seats.iter().flat_map(|seat| seat.weights(jobs_per_cell));
+    if size.can_be_built()
+        && weights
+            .try_fold(MAX_CELL_BYTES, usize::checked_sub)
+            .is_some()
+    {
+        return Ok(());
+    }
+
+    check_jobs(size.cells * jobs_per_cell)?;
+    let mebibytes = MAX_CELL_BYTES >> 20;
+    Err(Error::new(
+        format!("The matrix and its cells' args are over the limit of {mebibytes} MiB"),
+        "Ask for fewer jobs, or shorten the configs' args and the values under [matrix].",
+    ))
+}
+
+fn check_jobs(jobs: usize) -> Result<()> {
+    if jobs <= MAX_JOBS {
+        return Ok(());
+    }
+
+    let jobs = text::count(jobs, "job");
+    Err(Error::new(
+        format!("The matrix has {jobs}, and GitHub runs at most {MAX_JOBS}"),
+        "Ask for fewer models, devices, configs or repeats.",
+    ))
+}
+
 /// GitHub fails a workflow whose matrix is empty or too large, and says little about why.
 pub fn check_matrix(plan: &Plan) -> Result<()> {
     if plan.request.models.is_empty() {
@@ -62,14 +127,7 @@ pub fn check_matrix(plan: &Plan) -> Result<()> {
     if plan.cells.is_empty() {
         return Err(nothing_to_run(plan));
     }
-
-    if plan.jobs > MAX_JOBS {
-        let jobs = plan.size();
-        return Err(Error::new(
-            format!("The matrix has {jobs}, and GitHub runs at most {MAX_JOBS}"),
-            "Ask for fewer models, devices, configs or repeats.",
-        ));
-    }
+    check_jobs(plan.jobs)?;
 
     let size = plan.matrix().to_string().len() + include(plan.export_rows()).to_string().len();
     if size > MAX_OUTPUT {

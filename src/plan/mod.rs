@@ -20,8 +20,11 @@ mod planned;
 mod request;
 mod resolve;
 mod rules;
+mod seat;
 mod select;
 mod shown;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod size_tests;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod spec;
 mod spelling;

@@ -16,14 +16,14 @@ pub const DEFAULT_VARIANT: &str = "public";
 #[serde(default)]
 pub struct Device {
     /// One line for lists and pickers.
-    about: String,
+    pub(in crate::catalog) about: String,
     /// The platform it belongs to.
-    platform: String,
+    pub(in crate::catalog) platform: String,
     // A device takes every key of a variant, and its variants inherit the values.
     #[serde(flatten)]
-    shared: Variant,
+    pub(in crate::catalog) shared: Variant,
     /// Kinds of this device, asked for as DEVICE+VARIANT.
-    variants: IndexMap<String, Variant>,
+    pub(in crate::catalog) variants: IndexMap<String, Variant>,
 }
 
 /// One kind of a device. It adds to the device's traits and args, and takes the device's other

@@ -17,7 +17,7 @@ mod values;
 mod workflow;
 
 pub use config::Config;
-pub use device::{DEFAULT_VARIANT, Variant};
+pub use device::{DEFAULT_VARIANT, Device, Variant};
 pub use file::{CatalogFile, FILE_NAME, Platform, VERSION};
 pub use limit::Limit;
 pub use metric::{Baseline, Better, MetricRule, MetricTables};
