@@ -62,7 +62,8 @@ pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     on_interrupt(vec![command(&client.run_link(&run), planned_request)]);
 
     let source = plan.map_or(BoardSource::JobNames, BoardSource::Plan);
-    follow(&client, Watcher::new(run.id, 0, catalog.into(), source)).await
+    let watcher = Watcher::new(run.id, run.attempt(), catalog.into(), source);
+    follow(&client, watcher).await
 }
 
 /// The command that follows a run again.

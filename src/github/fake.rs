@@ -156,6 +156,17 @@ pub fn lost() -> Answer {
     Err(SendError::Lost("timed out".into()))
 }
 
+/// What a proxy or a sign-in page may answer in GitHub's place.
+pub fn foreign_successes() -> [Answer; 5] {
+    [
+        reply(200, "<html>Sign in</html>"),
+        reply(202, "<html>Queued for review</html>"),
+        reply(200, "OK"),
+        reply(200, ""),
+        ok(json!({ "status": "blocked" })),
+    ]
+}
+
 /// A file as the contents endpoint gives it.
 pub fn file(text: &str) -> Answer {
     ok(json!({ "encoding": "base64", "content": BASE64_STANDARD.encode(text) }))

@@ -178,7 +178,7 @@ fn a_comment_is_rewritten_if_it_may_be_and_else_added() {
     let github = client.transport();
     github.always(list, ok(comments));
     github.always(add, reply(201, "{}"));
-    github.script(rewrite, [ok(json!({})), refusal(403, "Not yours")]);
+    github.script(rewrite, [ok(json!({ "id": 1 })), refusal(403, "Not yours")]);
 
     block_on(client.keep_comment(3, "<mark>", "new")).unwrap();
     block_on(client.keep_comment(3, "<mark>", "newer")).unwrap();

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::run::{Artifact, Job, Run};
 use crate::catalog::Args;
 use crate::github::client::{
-    ApiResult, Client, Complaint, ListPage, Transport, path_segment, unless_missing,
+    ApiResult, Client, Complaint, ListPage, NoDetails, Transport, path_segment, unless_missing,
 };
 use crate::text::{self, url_value};
 
@@ -90,15 +90,15 @@ impl<T: Transport> Client<T> {
         let path = format!("{}/dispatches", workflow_path(file)?);
 
         let body = json!({ "ref": branch, "inputs": inputs, "return_run_details": true });
-        let reply = match self.write(&doing, "POST", &path, Some(&body)).await {
-            Err(failure) if failure.complaint == Complaint::UnknownParameter => {
-                let body = json!({ "ref": branch, "inputs": inputs });
-                self.write(&doing, "POST", &path, Some(&body)).await?
-            }
-            outcome => outcome?,
-        };
+        let details: Option<DispatchReply> =
+            match self.write(&doing, "POST", &path, Some(&body)).await {
+                Err(failure) if failure.complaint == Complaint::UnknownParameter => {
+                    let body = json!({ "ref": branch, "inputs": inputs });
+                    self.write(&doing, "POST", &path, Some(&body)).await?
+                }
+                outcome => outcome?,
+            };
 
-        let details = self.parse::<DispatchReply>(&doing, &reply).ok();
         Ok(details.map(|details| Run {
             id: details.workflow_run_id,
             html_url: details.html_url,
@@ -141,14 +141,14 @@ impl<T: Transport> Client<T> {
     pub async fn rerun_failed_jobs(&self, run: u64) -> ApiResult<()> {
         let doing = format!("retry run {run}");
         let path = format!("/actions/runs/{run}/rerun-failed-jobs");
-        self.write(&doing, "POST", &path, None).await?;
+        self.write::<NoDetails>(&doing, "POST", &path, None).await?;
         Ok(())
     }
 
     pub async fn cancel(&self, run: u64) -> ApiResult<()> {
         let doing = format!("cancel run {run}");
         let path = format!("/actions/runs/{run}/cancel");
-        self.write(&doing, "POST", &path, None).await?;
+        self.write::<NoDetails>(&doing, "POST", &path, None).await?;
         Ok(())
     }
 }

@@ -30,7 +30,10 @@ impl<T: Transport> Client<T> {
 
         if let Some(earlier) = comments.iter().rfind(|comment| comment.starts_with(marker)) {
             let path = format!("/issues/comments/{}", earlier.id);
-            match self.write(&doing, "PATCH", &path, Some(&body)).await {
+            match self
+                .write::<IssueComment>(&doing, "PATCH", &path, Some(&body))
+                .await
+            {
                 Ok(_) => return Ok(()),
                 // It is someone else's, or was deleted just now.
                 Err(failure) if matches!(failure.status, Some(403 | 404)) => {}
@@ -38,7 +41,8 @@ impl<T: Transport> Client<T> {
             }
         }
 
-        self.write(&doing, "POST", &path, Some(&body)).await?;
+        self.write::<IssueComment>(&doing, "POST", &path, Some(&body))
+            .await?;
         Ok(())
     }
 }

@@ -27,6 +27,19 @@ impl ApiFailure {
         Error::new(format!("Could not {doing}: {why}"), "Check the API URL.").into()
     }
 
+    /// A write got a success that is not GitHub's, so whether it reached GitHub is unknown.
+    pub(super) fn foreign_reply(doing: &str, status: u16) -> Self {
+        let error = Error::new(
+            format!("Could not {doing}: the reply ({status}) is not what GitHub sends"),
+            "Check the API URL, and whether a proxy or a sign-in page answers in its place.",
+        );
+
+        Self {
+            outcome_unknown: true,
+            ..error.into()
+        }
+    }
+
     /// GitHub says this of what isn't there, and also of what the token may not see.
     pub fn is_not_found(&self) -> bool {
         self.status == Some(404)

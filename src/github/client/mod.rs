@@ -15,7 +15,7 @@ mod urls;
 pub use complaint::Complaint;
 pub use download::download;
 pub use failure::{ApiFailure, ApiResult, unless_missing};
-pub use rest::{Client, ListPage, path_segment};
+pub use rest::{Client, ListPage, NoDetails, path_segment};
 pub use retry::Allowance;
 pub use token::Token;
 pub use transport::{Call, Reply, SendError, Transport};

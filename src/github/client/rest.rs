@@ -17,6 +17,7 @@ use super::retry::Allowance;
 use super::token::Token;
 use super::transport::{Reply, Transport};
 use super::urls::{join, next_link, plain_url, site_of};
+use crate::catalog::Args;
 use crate::error::{Error, Result};
 use crate::github::names::Repo;
 use crate::text;
@@ -51,6 +52,10 @@ impl<I: DeserializeOwned> ListPage for Vec<I> {
         self
     }
 }
+
+/// The reply to a write that GitHub only acknowledges. No body reads as one.
+#[derive(Deserialize)]
+pub enum NoDetails {}
 
 #[derive(Deserialize)]
 struct ErrorReply {
@@ -132,14 +137,14 @@ impl<T: Transport> Client<T> {
         Ok(self.request(doing, &self.url(path)?, purpose).await?.body)
     }
 
-    /// The reply is the caller's to parse, since the write has happened whatever it holds.
-    pub(in crate::github) async fn write(
+    /// Gives what GitHub says of the write, or None where it only acknowledges it.
+    pub(in crate::github) async fn write<R: DeserializeOwned>(
         &self,
         doing: &str,
         method: &'static str,
         path: &str,
         body: Option<&Value>,
-    ) -> ApiResult<Reply> {
+    ) -> ApiResult<Option<R>> {
         let too_early_by = self.last_write.get() + WRITE_GAP - self.transport().now();
         if too_early_by > 0.0 {
             self.transport().sleep(too_early_by.min(WRITE_GAP)).await;
@@ -151,14 +156,16 @@ impl<T: Transport> Client<T> {
         let outcome = self.request(doing, &self.url(path)?, purpose).await;
 
         self.last_write.set(self.transport().now());
-        outcome
+        let reply = outcome?;
+
+        match self.parse(doing, &reply) {
+            Ok(said) => Ok(Some(said)),
+            Err(_) if is_acknowledgement(&reply) => Ok(None),
+            Err(_) => Err(ApiFailure::foreign_reply(doing, reply.status)),
+        }
     }
 
-    pub(in crate::github) fn parse<R: DeserializeOwned>(
-        &self,
-        doing: &str,
-        reply: &Reply,
-    ) -> ApiResult<R> {
+    fn parse<R: DeserializeOwned>(&self, doing: &str, reply: &Reply) -> ApiResult<R> {
         let json = String::from_utf8_lossy(&reply.body);
 
         serde_json::from_str(&self.connection.hide_token(&json)).map_err(|error| {
@@ -198,6 +205,15 @@ impl<T: Transport> Client<T> {
             error: Error::new(cause, refusal.next_step()),
         })
     }
+}
+
+/// Where GitHub has nothing to say, it sends 201, 202 or 204, with no body or an object. A
+/// proxy or a sign-in page says 200, or sends a page.
+fn is_acknowledgement(reply: &Reply) -> bool {
+    let body = reply.body.trim_ascii();
+    let says_nothing = body.is_empty() || serde_json::from_slice::<Args>(body).is_ok();
+
+    matches!(reply.status, 201 | 202 | 204) && says_nothing
 }
 
 /// A branch's or a file's name as part of a path, where `..` would lead to another endpoint.

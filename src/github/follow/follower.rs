@@ -64,7 +64,7 @@ impl Follower {
     }
 
     fn has_polled(&self) -> bool {
-        self.last.is_some() || self.early_polls > 0
+        self.last.is_some() || self.early_polls > 0 || self.failed_polls > 0
     }
 
     /// Takes in one poll, and gives its snapshot if that is news.
@@ -94,7 +94,9 @@ impl Follower {
 
     /// Counts a failure that is likely to pass, and hands back any other.
     fn sit_out(&mut self, failure: ApiFailure) -> Result<()> {
-        let is_outage = matches!(failure.status, None | Some(500..)) && self.last.is_some();
+        // Until GitHub has told of the run, silence is more likely a wrong address than an outage.
+        let is_known = self.last.is_some() || self.least_attempt > 0;
+        let is_outage = matches!(failure.status, None | Some(500..)) && is_known;
         // A run that was just made can take a moment to be readable.
         let is_too_early = failure.is_not_found() && self.least_attempt > 0;
 

@@ -42,8 +42,8 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    /// `least_attempt` is an attempt that was started just now, which GitHub may need a moment to
-    /// show. It is 0 for a run that is known to be there.
+    /// `least_attempt` is an attempt that GitHub has told of, though it may need a moment to show
+    /// one that was started just now. It is 0 for a run that is known only by its id.
     pub fn new(run: u64, least_attempt: u64, catalog: Arc<Catalog>, source: BoardSource) -> Self {
         Self {
             follower: Follower::new(run, least_attempt),

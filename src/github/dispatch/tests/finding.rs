@@ -135,3 +135,17 @@ fn after_a_lost_reply_no_run_or_several_is_a_failure_and_nothing_is_sent_again()
         assert_eq!(scene.github().written().len(), 1);
     }
 }
+
+#[test]
+fn a_success_that_is_not_githubs_starts_nothing_unless_the_run_shows_up() {
+    for foreign in foreign_successes() {
+        let mut scene = Scene::with(START_RUN, foreign.clone());
+        assert_says(scene.failure(), "not what GitHub sends");
+        assert_eq!(scene.github().written().len(), 1);
+
+        let mut scene = Scene::with(START_RUN, foreign);
+        let listed = runs(&[run_titled(9, NONCE)]);
+        scene.github().script(RUNS, [runs(&[]), listed]);
+        assert_eq!(scene.start().run, Some(9));
+    }
+}

@@ -165,3 +165,35 @@ fn a_cancel_that_fails_says_what_is_known() {
     assert_says(ask().unwrap_err(), "It may have been done all the same");
     assert_eq!(ask(), Ok(()));
 }
+
+#[test]
+fn an_outage_at_the_first_poll_is_sat_out_for_a_run_that_was_just_started() {
+    for outage in [lost(), refusal(502, "Bad Gateway"), reply(200, "<html>")] {
+        let client = client_answering([vec![outage; 4], vec![ended("success")]].concat());
+
+        assert_eq!(states(&client, 1).unwrap(), ["passed"]);
+        assert!(client.transport().sleeps().ends_with(&[2.0]));
+    }
+    assert_says(
+        states(&client_answering([lost()]), 1).unwrap_err(),
+        "no answer",
+    );
+}
+
+#[test]
+fn a_success_that_is_not_githubs_is_no_cancel_retry_or_comment() {
+    for foreign in foreign_successes() {
+        let client = client_answering([ended("failure")]);
+        let github = client.transport();
+        github.always("GET /issues/1/comments", ok(json!([])));
+        for route in [CANCEL, RERUN, "POST /issues/1/comments"] {
+            github.always(route, foreign.clone());
+        }
+
+        let commented = block_on(client.keep_comment(1, "marker", "text"));
+        assert_says(commented.unwrap_err(), "not what GitHub sends");
+        assert_says(block_on(cancel(&client, 7)).unwrap_err(), "not what GitHub");
+        assert_says(block_on(retry(&client, 7)).unwrap_err(), "not what GitHub");
+        assert_eq!(github.written().len(), 3);
+    }
+}
