@@ -9,6 +9,7 @@ use super::exit::Exit;
 use super::output;
 use crate::catalog::{Catalog, Finding};
 use crate::error::Result;
+use crate::render::log_safe;
 use crate::text::count;
 
 #[derive(clap::Args)]
@@ -41,7 +42,8 @@ pub fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     };
 
     let contents = contents(&catalog);
-    output::print(&format!("{name} is valid: {contents}; {warnings}\n"))
+    let verdict = format!("{name} is valid: {contents}; {warnings}\n");
+    output::print(&log_safe(&verdict))
 }
 
 fn contents(catalog: &Catalog) -> String {

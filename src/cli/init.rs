@@ -7,6 +7,7 @@ use super::exit::Exit;
 use super::{files, output};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
+use crate::render::log_safe;
 use crate::starter::{OriginalCatalog, Starter};
 
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     for (number, step) in (1..).zip(&starter.next_steps) {
         steps += &format!("  {number}. {step}\n");
     }
-    output::print(&steps)
+    output::print(&log_safe(&steps))
 }
 
 fn read_original(name: &str) -> Result<OriginalCatalog> {

@@ -6,6 +6,7 @@ use super::exit::Exit;
 use super::{files, output, result_files};
 use crate::catalog::Catalog;
 use crate::error::Result;
+use crate::render::log_safe_json;
 use crate::text::count;
 
 #[derive(clap::Args)]
@@ -32,8 +33,9 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     let runs = count(dataset.runs.len(), "run");
     output::say(&format!("Packed {series} over {runs}"));
 
+    let bundle = log_safe_json(dataset.bundle());
     match &args.output {
-        Some(path) => files::write(path, &dataset.bundle()).map(|()| Exit::Done),
-        None => output::print(&dataset.bundle()),
+        Some(path) => files::write(path, &bundle).map(|()| Exit::Done),
+        None => output::print(&bundle),
     }
 }

@@ -9,11 +9,31 @@ pub fn log_safe(text: &str) -> String {
     text.split('\n').map(log_safe_line).join("\n")
 }
 
+/// As [`log_safe`], but with tabs and carriage returns, which are data in a field of CSV.
+pub fn log_safe_field(field: &str) -> String {
+    let of_line = |line: &str| {
+        let columns = line.split('\t').map(without_controls).join("\t");
+        without_commands(&columns)
+    };
+
+    // The runner ends a line at either.
+    let lines = field.split('\n');
+    lines
+        .map(|line| line.split('\r').map(of_line).join("\r"))
+        .join("\n")
+}
+
 fn log_safe_line(line: &str) -> String {
+    without_commands(&without_controls(line))
+}
+
+fn without_controls(text: &str) -> String {
     let is_control_or_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
-    let line = line
-        .replace(is_control_or_break, " ")
-        .replace("##[", "## [");
+    text.replace(is_control_or_break, " ")
+}
+
+fn without_commands(line: &str) -> String {
+    let line = line.replace("##[", "## [");
 
     if line.trim_start().starts_with("::") {
         line.replacen("::", ": :", 1)
@@ -32,8 +52,9 @@ pub fn compact_json(value: &impl Serialize) -> String {
     log_safe_json(serde_json::to_string(value).unwrap_or_default())
 }
 
-/// In JSON, `##[` can only be inside a string, where an escape means the same.
-fn log_safe_json(json: String) -> String {
+/// The same JSON, safe in a workflow's log. `##[` can only be inside a string, where an escape
+/// means the same.
+pub fn log_safe_json(json: String) -> String {
     // The JSON of a large store is many megabytes, which are worth not copying.
     if json.contains("##[") {
         json.replace("##[", "#\\u0023[")

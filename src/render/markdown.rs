@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::document::{Document, NextCommand};
+use super::escape::log_safe;
 use super::table::{MAX_FIELD, Table, TableField};
 use crate::text::count;
 
@@ -29,7 +30,7 @@ impl Document {
         if let Some(NextCommand { purpose, line }) = &self.command
             && line.len() < limit / 4
         {
-            let line = line.replace(['\n', '\r'], " ");
+            let line = log_safe(&line.replace('\n', " "));
             blocks.push(format!("{}\n\n    {line}\n", escaped(purpose)));
         }
 
@@ -99,10 +100,11 @@ fn field(field: &TableField) -> String {
     }
 }
 
-/// The address without the characters that would end the link or its field.
+/// The address without the characters that would end the link or its field, or command a runner.
 fn link_target(url: &str) -> String {
     url.replace('<', "%3C")
         .replace('>', "%3E")
+        .replace("##[", "##%5B")
         .replace('|', "%7C")
         .replace('\\', "%5C")
 }

@@ -24,7 +24,7 @@ pub use board::{board, live_board};
 pub use catalog::{Listed, listing};
 pub use compare::{comparison, comparison_csv};
 pub use document::{Document, NextCommand};
-pub use escape::{compact_json, log_safe, pretty_json};
+pub use escape::{compact_json, log_safe, log_safe_json, pretty_json};
 pub use history::{history, history_csv};
 pub use markdown::{COMMENT_LIMIT, SUMMARY_LIMIT};
 pub use numbers::{amount, percent, quantity, quantity_in, share};

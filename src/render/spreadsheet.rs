@@ -1,5 +1,6 @@
 //! Tables as CSV.
 
+use super::escape::log_safe_field;
 use super::table::Table;
 use crate::text::finite;
 
@@ -21,7 +22,10 @@ impl Table {
 
         writer.write_record(&self.head)?;
         for row in &self.rows {
-            writer.write_record(row.iter().map(|field| without_formula(field)))?;
+            writer.write_record(
+                row.iter()
+                    .map(|field| without_formula(&log_safe_field(field))),
+            )?;
         }
 
         Ok(writer.into_inner().map_err(|error| error.into_error())?)
@@ -51,6 +55,9 @@ fn a_csv_field_is_quoted_only_where_it_must_be() {
         ("=A1,B1", "\"'=A1,B1\""),
         ("-1.5e3", "-1.5e3"),
         ("\t1", "'\t1"),
+        ("ns::sort", "ns::sort"),
+        ("::error::a ##[b]", ": :error::a ## [b]"),
+        ("a\r\t::error::\u{1b}", "\"a\r\t: :error:: \""),
     ];
 
     for (field, written) in cases {
