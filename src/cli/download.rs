@@ -62,7 +62,7 @@ fn unpack(root: &Path, artifact: &str, bytes: &[u8]) -> Result<PathBuf> {
 
     let folder = root.join(artifact);
     let mut write = |name: &str, content: &mut dyn BufRead| {
-        files::write_with(&folder.join(name), |file| {
+        files::replace(&folder.join(name), |file| {
             std::io::copy(content, file)?;
             Ok(())
         })

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::destination;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::plan::{CellRef, Plan};
@@ -59,27 +60,15 @@ pub fn cell(catalog: &Catalog, json_or_file: &str) -> Result<CellRef> {
     CellRef::parse(catalog, &json).map_err(|error| error.about(json_or_file))
 }
 
+/// Writes through a link, a pipe or a device. A plain file appears whole or not at all.
 pub fn write(path: &Path, text: &str) -> Result<()> {
-    write_with(path, |file| file.write_all(text.as_bytes()))
+    destination::write_through(path, text.as_bytes()).map_err(|error| error_at(path, error))
 }
 
-/// The file appears whole or not at all.
-pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
-    replace(path, fill).map_err(|error| error_at(path, error))
-}
-
-fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-
-    // A file that tempfile makes itself can be read only by its owner.
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    fill(draft.as_file_mut())?;
-    draft.persist(path)?;
-    Ok(())
+/// For a path that comes from data, where a link must not lead the content elsewhere. The file
+/// appears whole or not at all.
+pub fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    destination::replace(path, fill).map_err(|error| error_at(path, error))
 }
 
 /// The file itself, or every file under a folder, in order. Hidden ones, like `.git`, are left out.

@@ -6,6 +6,7 @@ mod catalog_arg;
 mod check;
 mod collect;
 mod compare;
+mod destination;
 mod dispatch;
 mod download;
 mod environment;
