@@ -1,6 +1,7 @@
 //! Times as seconds since the epoch, in UTC.
 
 use jiff::Timestamp;
+use jiff::civil::DateTime;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 
@@ -20,15 +21,60 @@ pub fn from_epoch(mut number: f64) -> Option<i64> {
 
 /// A number as for [`from_epoch`], or an ISO 8601 date or time. Without an offset it is in UTC.
 pub fn parse(text: &str) -> Option<i64> {
-    if let Some(number) = text::finite(text) {
-        return from_epoch(number);
+    let text = text.trim();
+
+    match text::finite(text) {
+        Some(number) => from_digits(text).or_else(|| from_epoch(number)),
+        None => from_iso(&in_strict_spelling(text)),
+    }
+}
+
+/// `20260131` or `20260131120000`. Since the epoch, those would be in 1970 and in 2612.
+fn from_digits(digits: &str) -> Option<i64> {
+    if !matches!(digits.len(), 8 | 14) || !digits.starts_with("20") {
+        return None;
     }
 
-    let pieces = Pieces::parse(text.trim()).ok()?;
-    let local = pieces.date().to_datetime(pieces.time().unwrap_or_default());
+    match digits.split_at_checked(8)? {
+        (date, "") => from_iso(date),
+        (date, time) => from_iso(&format!("{date}T{time}")),
+    }
+}
+
+fn from_iso(text: &str) -> Option<i64> {
+    let pieces = Pieces::parse(text).ok()?;
+    let local = DateTime::from_parts(pieces.date(), pieces.time().unwrap_or_default());
     let offset = pieces.to_numeric_offset().unwrap_or(Offset::UTC);
 
     Some(offset.to_timestamp(local).ok()?.as_second())
+}
+
+/// Joins the words that git, Go, Python and databases print: `2026-01-31 12:00:00 +0100 CET`.
+///
+/// A zone's name with no offset stays, and so is refused: `CST` and `IST` each mean several.
+fn in_strict_spelling(text: &str) -> String {
+    let text = text
+        .to_ascii_uppercase()
+        .replace("UTC", "")
+        .replace("GMT", "");
+    let mut words: Vec<&str> = text.split_whitespace().collect();
+
+    if let [.., offset, zone] = words[..]
+        && offset.starts_with(['+', '-'])
+        && zone.chars().all(|c| c.is_ascii_alphabetic())
+    {
+        words.pop();
+    }
+
+    let joined = match words[..] {
+        [date, time, ..] if time.starts_with(|c: char| c.is_ascii_digit()) => {
+            format!("{date}T{}", words[1..].join(""))
+        }
+        _ => words.join(""),
+    };
+
+    // No offset means UTC too, and some writers put a `Z` after one.
+    joined.trim_end_matches('Z').into()
 }
 
 /// `2026-01-31`.
@@ -53,4 +99,40 @@ fn spellings_of_one_moment_agree() {
     assert_eq!(spellings.map(parse), [Some(1_767_312_000); 6]);
     assert_eq!(date(1_767_312_000), "2026-01-02");
     assert_eq!(parse("01/02/2026"), None);
+}
+
+#[test]
+fn usual_spellings_of_an_offset_agree() {
+    let noon = parse("2026-01-31T12:00:00Z");
+
+    for spelling in [
+        "2026-01-31T13:00:00+0100",
+        "2026-01-31T13:00:00+01",
+        "2026-01-31T13:00+01:00",
+        "2026-01-31 13:00:00 +0100",
+        "2026-01-31 06:30:00.123456-05:30",
+        "2026-01-31 13:00:00.123456789 +0100 CET",
+        "2026-01-31 13:00:00 GMT+01:00",
+        "2026-01-31 12:00:00 UTC",
+        "2026-01-31 12:00:00 +0000 UTC",
+        "2026-01-31T12:00:00,5 Z",
+        "2026-01-31T12:00:00+00:00Z",
+        "2026-01-31T13:00:00+01:00[Europe/Paris]",
+        "20260131T120000Z",
+        "20260131T130000+0100",
+        "20260131120000",
+    ] {
+        assert_eq!(parse(spelling), noon, "{spelling}");
+    }
+    assert_eq!(parse("20260131"), parse("2026-01-31"));
+    assert_eq!(parse("20217600"), Some(20_217_600));
+
+    for unclear in [
+        "2026-01-31 12:00:00 CST",
+        "2026-01-31 1:00 PM",
+        "2026-02-30",
+        "UTC",
+    ] {
+        assert_eq!(parse(unclear), None, "{unclear}");
+    }
 }
