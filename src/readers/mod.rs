@@ -5,6 +5,7 @@ mod content;
 pub mod farm;
 mod files;
 mod formats;
+mod frames;
 mod leftovers;
 mod llama_settings;
 mod packed;
@@ -17,6 +18,7 @@ mod unread;
 
 pub use content::{Content, Found, ResultObject, read};
 pub use files::{FileErrors, MOST_NAMED, Visit, is_hidden, is_result_name};
+pub use frames::percentiles_of_stored;
 pub use split::{BUNDLE_MARK, MAX_DEPTH, Objects};
 pub use tell_apart::tell_apart;
 pub use unread::{Caveats, Unread};

@@ -149,7 +149,9 @@ fn under_a_cell_tests_and_settings_stay_apart() {
         "pp64+tg16 @ d32 n_threads=1",
         "pp64+tg16 @ d32 n_threads=2",
         "C.start[n=1] timeNs",
-        "C.start[n=1] frameOverrunMs",
+        "C.start[n=1] frameOverrunMs P50",
+        "C.start[n=1] frameOverrunMs P90",
+        "C.start[n=1] frameOverrunMs P99",
     ];
     assert_eq!(metrics(&records), expected);
 

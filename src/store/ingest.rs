@@ -3,10 +3,11 @@
 use std::io::BufRead;
 
 use super::builder::DatasetBuilder;
+use super::reading::Subject;
 use super::{bundle, stream};
 use crate::catalog::Catalog;
 use crate::plan::CellRef;
-use crate::readers::{Caveats, Content, Found, Unread};
+use crate::readers::{Caveats, Content, Found, Unread, percentiles_of_stored};
 use crate::record::{Record, Stamp};
 
 /// What is known of a file besides its content.
@@ -55,7 +56,19 @@ impl DatasetBuilder {
         if let Some(stamp) = &from.stamp {
             record.stamp.fill_from(stamp);
         }
-        self.add(&record, &from.name);
+        self.add_renewed(&record, &from.name);
+    }
+
+    /// As [`Self::add`], but reads a record that an earlier release stored as its file is read now.
+    pub(super) fn add_renewed(&mut self, record: &Record, file: &str) -> Option<Subject> {
+        let Some(percentiles) = percentiles_of_stored(record) else {
+            return self.add(record, file);
+        };
+
+        for record in &percentiles {
+            self.add(record, file);
+        }
+        None
     }
 
     fn read_or_stop(&mut self, source: impl BufRead, from: &Provenance) -> Result<Caveats, Unread> {

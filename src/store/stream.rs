@@ -77,7 +77,7 @@ pub fn read(
 ) -> Result<()> {
     // This road takes any spelling of a record, and can say what is wrong with one.
     let record = Record::from_json(&first.value).map_err(|error| first.piece.locate(error))?;
-    builder.add(&record, file);
+    builder.add_renewed(&record, file);
 
     content.skim(WINDOW, |text| add_leading_records(builder, text, file))
 }
@@ -112,7 +112,7 @@ fn add_leading_record(builder: &mut DatasetBuilder, text: &str, file: &str) -> O
     let subject_digest = outline.subject_digest();
     let Some(meaning) = builder.memo.meaning(subject_digest) else {
         let record = serde_json::from_str::<Record>(json).ok()?.checked().ok()?;
-        if let Some(subject) = builder.add(&record, file) {
+        if let Some(subject) = builder.add_renewed(&record, file) {
             let turn = AbTurn::of(&record);
             builder
                 .memo

@@ -1,4 +1,5 @@
 //! Jetpack's micro and macro benchmarks. Their runs are taken, and not the minimum or median.
+//! A sampled metric, such as the time of each frame, gives percentiles.
 
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -6,6 +7,7 @@ use serde_json::Value;
 
 use crate::catalog::Args;
 use crate::error::Result;
+use crate::readers::frames::{READER, percentiles};
 use crate::readers::reader::{Reader, samples, typed};
 use crate::record::{Record, direction, lenient};
 use crate::text::{self, plain};
@@ -43,11 +45,14 @@ struct JetpackTest {
 #[serde(default)]
 struct Iterations {
     runs: Value,
+    /// What Jetpack worked out, such as `median` or `P50`.
+    #[serde(flatten)]
+    figures: Args,
 }
 
 impl Reader for Jetpack {
     fn id(&self) -> &'static str {
-        "jetpack"
+        READER
     }
 
     fn title(&self) -> &'static str {
@@ -75,12 +80,18 @@ impl Reader for Jetpack {
         let mut records = Vec::new();
         for test in typed::<Vec<JetpackTest>>(&object["benchmarks"])? {
             let name = test.full_name();
-            for (metric, iterations) in test.metrics.iter().chain(&test.sampled_metrics) {
-                let values = iterations.values(metric)?;
-                let record = Record::of_test(self.title(), &name, metric, &values)
+            let record = |metric: &str, values: &[f64]| {
+                Record::of_test(self.title(), &name, metric, values)
                     .on(&phone, &os)
-                    .measured_in(unit(metric), direction(metric, unit(metric)));
-                records.push(record);
+                    .measured_in(unit(metric), direction(metric, unit(metric)))
+            };
+
+            for (metric, iterations) in &test.metrics {
+                records.push(record(metric, &iterations.values(metric)?));
+            }
+            for (metric, iterations) in &test.sampled_metrics {
+                let frames = record(metric, &iterations.frames(metric)?);
+                records.extend(percentiles(&frames, |label| iterations.figure(label)));
             }
         }
         Ok(records)
@@ -102,6 +113,18 @@ impl JetpackTest {
 }
 
 impl Iterations {
+    fn figure(&self, label: &str) -> Option<f64> {
+        lenient::number(self.figures.get(label)?)
+    }
+
+    /// The frames are many, so some people strip them and keep the percentiles.
+    fn frames(&self, metric: &str) -> Result<Vec<f64>> {
+        match self.runs {
+            Value::Null => Ok(Vec::new()),
+            _ => self.values(metric),
+        }
+    }
+
     fn values(&self, metric: &str) -> Result<Vec<f64>> {
         match &self.runs {
             Value::Array(lists) if lists.iter().all(Value::is_array) => {

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::readers::read;
 use crate::record::{Info, MetricInfo, Record};
+use crate::store::tests::dataset;
 use crate::time;
 
 fn records(file: &Value) -> Vec<Record> {
@@ -76,6 +77,58 @@ fn an_aggregate_stands_in_only_where_there_are_no_repetitions() {
 
     assert_eq!(each(&found, |r| &r.model.name), ["a_mean", "b", "c", "old"]);
     assert_eq!(each(&found, Record::values), [[1.0], [2.0], [3.0], [4.0]]);
+}
+
+#[test]
+fn a_benchmark_without_a_result_is_mentioned() {
+    let rows = json!([
+        { "name": "wide", "skipped": true, "skip_message": "no AVX", "real_time": 0 },
+        { "name": "odd_cv", "real_time": 1 },
+        { "name": "fit_BigO", "real_coefficient": 1 },
+    ]);
+    let file = json!({ "context": {}, "benchmarks": rows }).to_string();
+    let results = read(file.as_bytes()).unwrap();
+
+    let mention = "2 benchmarks gave no result: wide (skipped: no AVX), odd (no mean or median)";
+    assert_eq!(results.caveats.mentions, [mention]);
+    assert_eq!(results.records, []);
+}
+
+#[test]
+fn frames_give_the_files_own_percentiles_or_else_those_of_the_samples() {
+    let frames = |metric: Value| {
+        let test = json!({ "name": "f", "sampledMetrics": { "frameOverrunMs": metric } });
+        let found = records(&json!({ "context": { "build": {} }, "benchmarks": [test] }));
+        each(&found, Record::values).concat()
+    };
+
+    assert_eq!(
+        frames(json!({ "runs": [[100, -100], [0]] })),
+        [0.0, 80.0, 98.0]
+    );
+    assert_eq!(frames(json!({ "P90": 7, "runs": [[5]] })), [5.0, 7.0, 5.0]);
+    assert_eq!(
+        frames(json!({ "P50": 1, "P90": 2, "P95": 3, "P99": 4 })),
+        [1.0, 2.0, 4.0]
+    );
+}
+
+#[test]
+fn frames_that_the_first_release_stored_join_the_percentiles() {
+    let stored = |run: u32, metric: &str, values: Value| {
+        json!({
+            "workflow_id": run,
+            "benchmark": { "extra_info": { "reader": "jetpack" } },
+            "metric": { "name": metric, "benchmark_values": values },
+        })
+    };
+    let old = [1, 2, 3].map(|run| stored(run, "C.f frameOverrunMs", json!([100, -100, 0])));
+    let new = [stored(4, "C.f frameOverrunMs P90", json!([81]))];
+
+    let series = dataset(&[&old[..], &new].concat()).series;
+    assert_eq!(series.len(), 3);
+    assert_eq!(series[1].key.metric, "C.f frameOverrunMs P90");
+    assert_eq!(series[1].values(), [80.0, 80.0, 80.0, 81.0]);
 }
 
 #[test]
