@@ -21,14 +21,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
-    let dataset = result_files::dataset(catalog, &args.paths)?;
+    let dataset = result_files::dataset_without_notes(catalog, &args.paths)?;
     if dataset.runs.is_empty() {
-        return Err(result_files::no_results(&args.paths, &dataset.notes));
+        return Err(result_files::no_results(&args.paths, &[]));
     }
 
-    for note in &dataset.notes {
-        output::warn(note);
-    }
     let series = count(dataset.series.len(), "series");
     let runs = count(dataset.runs.len(), "run");
     output::say(&format!("Packed {series} over {runs}"));

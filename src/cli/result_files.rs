@@ -42,12 +42,32 @@ pub fn read_into(
 }
 
 pub fn dataset(catalog: &Catalog, paths: &[PathBuf]) -> Result<Dataset> {
+    let (dataset, errors) = unsettled_dataset(catalog, paths)?;
+
+    settle(errors)?;
+    Ok(dataset)
+}
+
+/// For a command that has no report to put the notes in, and so warns with each of them.
+pub fn dataset_without_notes(catalog: &Catalog, paths: &[PathBuf]) -> Result<Dataset> {
+    let (mut dataset, mut errors) = unsettled_dataset(catalog, paths)?;
+
+    // The notes name these too.
+    errors.cut.clear();
+    settle(errors)?;
+
+    for note in dataset.notes.drain(..) {
+        output::warn(&note);
+    }
+    Ok(dataset)
+}
+
+fn unsettled_dataset(catalog: &Catalog, paths: &[PathBuf]) -> Result<(Dataset, FileErrors)> {
     let mut builder = DatasetBuilder::default();
     let mut errors = FileErrors::default();
 
     read_into(&mut builder, catalog, paths, &mut errors)?;
-    settle(errors)?;
-    Ok(builder.finish())
+    Ok((builder.finish(), errors))
 }
 
 /// Warns of what wasn't read. A broken file is an error, since a verdict on part of the data would

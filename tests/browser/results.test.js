@@ -51,7 +51,7 @@ describe("results come from", () => {
     await assertAccessible(page);
 
     write("a.json", NIGHTLY);
-    write("cut.json", NIGHTLY.slice(0, 900));
+    write("cut.json", NIGHTLY.slice(0, 90));
     const paths = [join(folder, "a.json"), join(folder, "cut.json")];
     await page.getByLabel("Choose files").setInputFiles(paths);
 
