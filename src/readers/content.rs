@@ -182,8 +182,9 @@ impl<R: BufRead> Content<R> {
     }
 
     fn read_line(&mut self, piece: &Piece) -> Result<()> {
-        // A model's log can hold half a generated token, which is no UTF-8.
-        let line = String::from_utf8_lossy(&piece.bytes);
+        // A model's log can hold half a generated token, which is no UTF-8. One that was copied
+        // from a web page has no-break spaces.
+        let line = String::from_utf8_lossy(&piece.bytes).replace('\u{a0}', " ");
 
         for (reader, records) in READERS.iter().zip(&mut self.records) {
             if !reader.knows_line(&line) {

@@ -125,7 +125,7 @@ fn escapes_and_brackets_in_strings_survive_any_chunk_border() {
 
 #[test]
 fn lone_crs_no_break_spaces_and_the_order_of_keys_change_nothing() {
-    let pasted = XCTEST.replace('\n', "\r").replace("Peak ", "Peak\u{a0}");
+    let pasted = XCTEST.replace('\n', "\r").replace(' ', "\u{a0}");
     assert_eq!(records(&pasted), records(XCTEST));
 
     let llama = |settings| records(&format!(r#"{{{settings},"n_gen":8,"samples_ts":[1]}}"#));

@@ -25,6 +25,13 @@ const NOT_METRICS: [&str; 6] = [
     "iterations",
 ];
 
+const OWN_METRICS: [&str; 4] = [
+    "real_time",
+    "cpu_time",
+    "bytes_per_second",
+    "items_per_second",
+];
+
 /// The aggregates that it works out by itself. Versions before 1.5 have no `run_type`, and tell one
 /// by the end of its name.
 const AGGREGATES: [&str; 6] = ["mean", "median", "stddev", "cv", "BigO", "RMS"];
@@ -50,9 +57,13 @@ struct GoogleRow {
     #[serde(deserialize_with = "lenient::text")]
     time_unit: String,
 
+    #[serde(deserialize_with = "lenient::or_default")]
     error_occurred: bool,
+    #[serde(deserialize_with = "lenient::text")]
     error_message: String,
+    #[serde(deserialize_with = "lenient::or_default")]
     skipped: bool,
+    #[serde(deserialize_with = "lenient::text")]
     skip_message: String,
 
     /// The times, the user's counters and [`NOT_METRICS`].
@@ -107,7 +118,7 @@ impl Reader for GoogleBenchmark {
 
         let benchmarks = count(left_out.len(), "benchmark");
         let names = some_of(left_out, MOST_NAMED);
-        vec![format!("{benchmarks} gave no result: {names}")]
+        vec![format!("results are missing for {benchmarks}: {names}")]
     }
 }
 
@@ -149,14 +160,24 @@ impl GoogleRow {
             Record::of_test(BENCHMARK, test, metric, &[value])
                 .measured_in(unit, direction(metric, unit))
         };
-        self.metrics().map(record).collect()
+        let finite = self
+            .metrics()
+            .filter_map(|(metric, value)| Some((metric, value?)));
+        finite.map(record).collect()
     }
 
-    fn metrics(&self) -> impl Iterator<Item = (&str, f64)> {
+    /// Each has None for a value that is no finite number.
+    fn metrics(&self) -> impl Iterator<Item = (&str, Option<f64>)> {
+        // Other text is a label, even if it looks like a number. NaN has become null.
+        let is_metric = |key: &str, value: &Value| {
+            let is_number = value.is_number() || value.is_null();
+            (is_number && !NOT_METRICS.contains(&key)) || OWN_METRICS.contains(&key)
+        };
+
         self.other
             .iter()
-            .filter(|(key, _)| !NOT_METRICS.contains(&key.as_str()))
-            .filter_map(|(key, value)| Some((key.as_str(), value.as_f64()?)))
+            .filter(move |(key, value)| is_metric(key, value))
+            .map(|(key, value)| (key.as_str(), lenient::number(value)))
     }
 }
 
@@ -187,18 +208,26 @@ fn results(mut rows: Vec<&GoogleRow>) -> Vec<&GoogleRow> {
     rows
 }
 
-/// The test's name, and why its rows give no result. A fit of complexity is no test of its own.
+/// The test's name, and why it lacks a result. A fit of complexity is no test of its own.
 fn left_out(rows: Vec<&GoogleRow>) -> Option<String> {
     let test = rows.first()?.test();
     let skip = rows.iter().find(|row| row.skipped && !row.error_occurred);
     let is_fit = |row: &&GoogleRow| matches!(row.aggregate(), Some("BigO" | "RMS"));
 
-    match skip.map(|row| row.skip_message.as_str()) {
-        Some("") => Some(format!("{test} (skipped)")),
-        Some(why) => Some(format!("{test} (skipped: {why})")),
-        None if rows.iter().all(is_fit) || !results(rows).is_empty() => None,
-        None => Some(format!("{test} (no mean or median)")),
-    }
+    let why = match skip.map(|row| row.skip_message.as_str()) {
+        Some("") => "skipped".into(),
+        Some(message) => format!("skipped: {message}"),
+        None if rows.iter().all(is_fit) => return None,
+        None => match &results(rows)[..] {
+            [] => "no mean or median".into(),
+            results => {
+                let mut metrics = results.iter().flat_map(|row| row.metrics());
+                let (metric, _) = metrics.find(|(_, value)| value.is_none())?;
+                format!("{metric} is no finite number")
+            }
+        },
+    };
+    Some(format!("{test} ({why})"))
 }
 
 /// The date in a spelling that [`time::parse`] reads. Before ISO 8601 it was `2015/03/17-18:40:25`,

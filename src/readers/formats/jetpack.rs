@@ -72,7 +72,7 @@ impl Reader for Jetpack {
     fn read_object(&self, object: &Value) -> Result<Vec<Record>> {
         let build = &object["context"]["build"];
         let phone = plain(&build["model"]);
-        let os = match plain(&build["version"]["sdk"]).as_str() {
+        let os = match plain(&build["version"]["sdk"]).trim_end_matches(".0") {
             "" => String::new(),
             level => format!("Android API {level}"),
         };

@@ -41,7 +41,7 @@ impl Reader for XcTest {
     }
 
     fn is_cut(&self, line: &str) -> bool {
-        let is_unfinished = |case: String| {
+        let is_unfinished = |case: &str| {
             let measured = case.split_once(MEASURED);
             measured.is_some_and(|(_, rest)| Parts::of(rest).is_none())
         };
@@ -64,13 +64,12 @@ impl Reader for XcTest {
 
 /// What follows each [`CASE`]. A lone CR, or two processes that write at once, put several on one
 /// line.
-fn cases(line: &str) -> impl Iterator<Item = String> {
-    let cases = line.split(CASE).skip(1);
-    cases.map(|case| case.replace('\u{a0}', " "))
+fn cases(line: &str) -> impl Iterator<Item = &str> {
+    line.split(CASE).skip(1)
 }
 
 /// Whether the log ends in a test's name, or on the way from there to a measurement's label.
-fn stops_before_label(case: String) -> bool {
+fn stops_before_label(case: &str) -> bool {
     let after_name = case.find('\'').map_or("", |quote| &case[quote..]);
     !case.contains(['\n', '\r']) && MEASURED.starts_with(after_name)
 }

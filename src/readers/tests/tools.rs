@@ -84,14 +84,16 @@ fn a_benchmark_without_a_result_is_mentioned() {
     let rows = json!([
         { "name": "wide", "skipped": true, "skip_message": "no AVX", "real_time": 0 },
         { "name": "odd_cv", "real_time": 1 },
+        { "name": "lost", "real_time": "1.5", "rate": null, "label": "7" },
         { "name": "fit_BigO", "real_coefficient": 1 },
     ]);
     let file = json!({ "context": {}, "benchmarks": rows }).to_string();
     let results = read(file.as_bytes()).unwrap();
 
-    let mention = "2 benchmarks gave no result: wide (skipped: no AVX), odd (no mean or median)";
+    let mention = "results are missing for 3 benchmarks: wide (skipped: no AVX), \
+        odd (no mean or median), lost (rate is no finite number)";
     assert_eq!(results.caveats.mentions, [mention]);
-    assert_eq!(results.records, []);
+    assert_eq!(each(&results.records, Record::values), [[1.5]]);
 }
 
 #[test]
