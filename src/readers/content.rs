@@ -4,6 +4,7 @@ use std::io::BufRead;
 
 use serde_json::Value;
 
+use super::file_results::FileResults;
 use super::formats::READERS;
 use super::leftovers::{Leftovers, no_known_format};
 use super::packed;
@@ -11,15 +12,9 @@ use super::split::{BUNDLE_MARK, Kind, Objects, Piece, Pieces, ends_early};
 use super::tell_apart::tell_apart;
 use super::unread::{Caveats, Unread, unreadable};
 use crate::error::{Error, Result};
-use crate::record::{FailureKind, Info, Record};
+use crate::record::{Info, Record};
 
-/// What one result file holds.
-#[derive(Debug, PartialEq)]
-pub struct FileResults {
-    pub records: Vec<Record>,
-    pub caveats: Caveats,
-}
-
+/// Every record of one result file.
 pub fn read(source: impl BufRead) -> Result<FileResults, Unread> {
     let mut content = Content::open(source)?;
 
@@ -35,23 +30,6 @@ pub fn read(source: impl BufRead) -> Result<FileResults, Unread> {
         }
     }
     content.finish()
-}
-
-impl FileResults {
-    /// The records, and a failure like the last of them if the file was cut. Its cell then counts
-    /// as partly measured.
-    pub fn with_cut_as_failure(mut self) -> Vec<Record> {
-        if let (Some(cut), Some(last)) = (&self.caveats.cut, self.records.last()) {
-            let mut failure = Record::failure("", FailureKind::Device, &cut.cause);
-            let mut like_last = last.clone();
-
-            like_last.metric = failure.metric;
-            let info = &mut like_last.benchmark.extra_info;
-            info.append(&mut failure.benchmark.extra_info);
-            self.records.push(like_last);
-        }
-        self.records
-    }
 }
 
 pub enum Found {

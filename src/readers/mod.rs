@@ -3,6 +3,7 @@
 pub mod archive;
 mod content;
 pub mod farm;
+mod file_results;
 mod files;
 mod formats;
 mod frames;

@@ -1,5 +1,6 @@
 mod messy_files;
 mod tools;
+mod unread_files;
 
 use std::collections::BTreeMap;
 use std::io::{BufReader, Cursor, Write};

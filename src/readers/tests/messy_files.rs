@@ -1,13 +1,11 @@
-//! Files as they come out of a real job: among log lines, cut short, damaged or packed.
+//! Files as they come out of a real job: among log lines, cut short or damaged.
 
-use std::io::{BufReader, Cursor};
+use std::io::BufReader;
 
 use serde_json::{Value, json};
 
-use super::zip;
-use crate::Error;
-use crate::readers::content::FileResults;
-use crate::readers::{Caveats, FileErrors, Unread, read};
+use crate::readers::file_results::FileResults;
+use crate::readers::{Caveats, Unread, read};
 use crate::store::{Dataset, DatasetBuilder, Provenance};
 
 const LOG_LINES: [&str; 14] = [
@@ -29,7 +27,7 @@ const LOG_LINES: [&str; 14] = [
 
 const MEASUREMENT: &str = "Test Case 'S.t' measured [Time, s] average: 1, values: [1.5, 2.5], id\n";
 
-fn v3(n: usize) -> Value {
+pub fn v3(n: usize) -> Value {
     json!({ "metric": { "name": format!("m{n}"), "benchmark_values": [n] } })
 }
 
@@ -103,7 +101,7 @@ fn read_each_way(file: &str) -> Result<FileResults, Unread> {
     outcome
 }
 
-fn results(file: &str) -> FileResults {
+pub fn results(file: &str) -> FileResults {
     read_each_way(file).unwrap_or_else(|unread| panic!("{unread:?} for {file}"))
 }
 
@@ -111,11 +109,7 @@ fn values(results: &FileResults) -> Vec<f64> {
     results.records.iter().flat_map(|it| it.values()).collect()
 }
 
-fn cause(file: &[u8]) -> String {
-    Error::from(read(file).unwrap_err()).cause
-}
-
-fn dataset(file: &str) -> Result<Dataset, Unread> {
+pub fn dataset(file: &str) -> Result<Dataset, Unread> {
     let from = Provenance {
         name: "r.json".into(),
         ..Provenance::default()
@@ -261,106 +255,5 @@ fn an_xctest_log_is_read_past_stray_json_and_up_to_a_cut() {
         assert_eq!(values(&results), [1.5, 2.5]);
         assert!(results.caveats.cut.is_some(), "{half}");
         assert!(matches!(read(half.as_bytes()), Err(Unread::Broken(_))));
-    }
-}
-
-#[test]
-fn only_an_xctest_log_is_said_to_lack_measurements() {
-    assert!(cause(b"Test Case 'S.t' passed\n").contains("XCTest"));
-
-    for text in ["name,time\nf,1\n", "[INFO] {\"a\":1}\n", "a list: [\n"] {
-        let Err(Unread::Foreign(error)) = read(text.as_bytes()) else {
-            panic!("{text}");
-        };
-        assert_eq!(error.cause, "the file is of no known format");
-        assert!(error.to_string().contains("llama-bench, Jetpack"));
-    }
-}
-
-#[test]
-fn a_file_in_a_form_that_is_not_read_is_named_with_its_cause() {
-    for mark in ["", "\u{feff}"] {
-        let text = format!("{mark}{}", v3(1));
-        let (halves, wholes) = (text.encode_utf16(), text.chars().map(u32::from));
-
-        for order in [u16::to_le_bytes, u16::to_be_bytes] {
-            let file: Vec<_> = halves.clone().flat_map(order).collect();
-            assert!(cause(&file).contains("UTF-16"));
-        }
-        for order in [u32::to_le_bytes, u32::to_be_bytes] {
-            let file: Vec<_> = wholes.clone().flat_map(order).collect();
-            assert!(cause(&file).contains("UTF-32"));
-        }
-    }
-
-    assert!(cause(b"\x1f\x8b\x08\0").contains("gzip"));
-    assert!(cause(b"\x28\xb5\x2f\xfd").contains("zstd"));
-    assert!(cause(&[&[0; 257][..], b"ustar\0"].concat()).contains("tar archive"));
-    assert!(cause(b"version https://git-lfs.github.com/spec/v1\n").contains("Git LFS"));
-}
-
-#[test]
-fn a_zip_names_the_files_that_it_does_not_open() {
-    let names = [
-        "b.JSON.GZ",
-        "c.tgz",
-        "d.ZIP",
-        "e.csv",
-        ".git/HEAD",
-        "x/.DS_Store",
-    ];
-    let mut errors = FileErrors::default();
-    let archive = Cursor::new(zip(&names.map(|name| (name, ""))));
-    errors.visit("z", archive, &mut |path, _| panic!("opened {path}"));
-
-    let causes: Vec<_> = errors.skipped.iter().map(|error| &error.cause).collect();
-    let expected = [
-        "z/b.JSON.GZ: it is compressed with gzip, which isn't read",
-        "z/c.tgz: it is compressed with gzip, which isn't read",
-        "z/d.ZIP: it is a zip inside a zip, which isn't read",
-    ];
-    assert_eq!(causes, expected);
-    assert_eq!(
-        errors.asides(),
-        ["Passed over 1 file with other endings: z/e.csv"]
-    );
-}
-
-#[test]
-fn only_a_bundles_head_may_be_over_16_mib() {
-    let padding = "x".repeat(17 << 20);
-    let rest = format!(r#""runs":[],"details":[],"failures":[],"padding":"{padding}"}}]"#);
-
-    assert!(dataset(&format!(r#"[{{ "benchmatrix_bundle":1,{rest}"#)).is_ok());
-    let error = Error::from(dataset(&format!("[{{{rest}")).unwrap_err());
-    assert!(error.cause.contains("limit of 16 MiB"));
-}
-
-#[test]
-fn the_last_of_a_repeated_key_counts_on_both_roads() {
-    let record = r#"{"workflow_id":1,"job_id":2,"benchmark":{"extra_info":{"side":"base"}},
-        "model":{"name":"m"},"runners":[{"name":"r"}],
-        "metric":{"name":"x","extra_info":{"unit":"ms"},"benchmark_values":[1]}}"#;
-    let repeats = [
-        (r#""workflow_id":1"#, r#""workflow_id":9"#),
-        (r#""job_id":2"#, r#""job_id":"bad""#),
-        (r#""side":"base""#, r#""side":"head""#),
-        (r#""model":{"name":"m"}"#, r#""model":{"backend":"c"}"#),
-        (r#""name":"m""#, r#""n\u0061me":"other""#),
-        (r#""name":"r""#, r#""name":"other""#),
-        (r#""name":"x""#, r#""name":"other""#),
-        (r#""unit":"ms""#, r#""unit":"s""#),
-        (r#""benchmark_values":[1]"#, r#""benchmark_values":[9]"#),
-    ];
-
-    for (last, earlier) in repeats {
-        let repeated = record.replace(last, &format!("{earlier},{last}"));
-        assert_eq!(results(&repeated), results(record));
-
-        for position in 0..4 {
-            let mut file = [record; 4];
-            file[position..].fill(&repeated);
-            assert_eq!(dataset(&file.join("\n")), dataset(record), "{repeated}");
-        }
     }
 }
