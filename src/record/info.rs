@@ -1,7 +1,10 @@
 //! The members of a record's two `extra_info` objects that benchmatrix writes or reads.
 
+use strum::{EnumString, IntoStaticStr};
+
 /// A member of `benchmark.extra_info`, which tells how and where the benchmark ran.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Info {
     CellId,
     /// `base` or `head`, in an A/B run.
@@ -9,6 +12,7 @@ pub enum Info {
     /// The round of an A/B run, from 1.
     Repeat,
     /// The cell's matrix row, as JSON.
+    #[strum(serialize = "benchmark_config")]
     Row,
     /// The config's args, as JSON.
     ConfigArgs,
@@ -32,6 +36,7 @@ pub enum Info {
     JobArn,
     JobConclusion,
     /// The GitHub job's name.
+    #[strum(serialize = "git_job_name")]
     JobName,
     /// Device Farm's report on the device, as JSON.
     JobReport,
@@ -39,31 +44,17 @@ pub enum Info {
 
 impl Info {
     pub fn key(self) -> &'static str {
-        match self {
-            Self::CellId => "cell_id",
-            Self::Side => "side",
-            Self::Repeat => "repeat",
-            Self::Row => "benchmark_config",
-            Self::ConfigArgs => "config_args",
-            Self::Reader => "reader",
-            Self::Instance => "instance",
-            Self::BuildCommit => "build_commit",
-            Self::Program => "program",
-            Self::Date => "date",
-            Self::FailureType => "failure_type",
-            Self::Cause => "cause",
-            Self::AppType => "app_type",
-            Self::InstanceArn => "instance_arn",
-            Self::JobArn => "job_arn",
-            Self::JobConclusion => "job_conclusion",
-            Self::JobName => "git_job_name",
-            Self::JobReport => "job_report",
-        }
+        self.into()
+    }
+
+    pub fn named(key: &str) -> Option<Self> {
+        key.parse().ok()
     }
 }
 
 /// A member of `metric.extra_info`, which tells what the values mean.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum MetricInfo {
     Unit,
     /// `lower` or `higher`.
@@ -78,12 +69,10 @@ pub enum MetricInfo {
 
 impl MetricInfo {
     pub fn key(self) -> &'static str {
-        match self {
-            Self::Unit => "unit",
-            Self::Better => "better",
-            Self::Subject => "subject",
-            Self::Settings => "settings",
-            Self::Method => "method",
-        }
+        self.into()
+    }
+
+    pub fn named(key: &str) -> Option<Self> {
+        key.parse().ok()
     }
 }

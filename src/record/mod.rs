@@ -6,8 +6,8 @@ mod info;
 pub mod lenient;
 mod naming;
 mod series_key;
+mod settings;
 mod stamp;
-#[allow(dead_code)]
 mod unit;
 mod v3;
 
@@ -15,7 +15,7 @@ pub use direction::direction;
 pub use failure::FailureKind;
 pub use info::{Info, MetricInfo};
 pub use series_key::SeriesKey;
+pub use settings::{BENCHMARK_SETTING, Settings, settings_in, usual_spelling};
 pub use stamp::{Stamp, branch_name};
-#[allow(unused_imports)]
-pub use unit::{Dimension, NamedUnit, ShownUnit, Unit, split_unit};
+pub use unit::{Dimension, ShownUnit, Unit, split_unit};
 pub use v3::Record;

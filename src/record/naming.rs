@@ -33,7 +33,7 @@ impl Record {
 
         // Whoever writes v3 chooses the device's name. A tool just reports the machine, and hosted
         // runners change CPU from job to job, which would split the series.
-        let chose_device = !record.device().is_empty() && record.info(Info::Reader).is_empty();
+        let chose_device = !record.device().is_empty() && !record.is_from_a_tool();
         match &cell.variant {
             Some(variant) if !chose_device => {
                 let machine = std::mem::replace(&mut record.runner_mut().name, variant.label());

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::lenient;
 
 /// The top-level members of a v3 record that tell its run.
+///
+/// `store/stream.rs` lists them too, to see at a glance whether a stamp is one that it knows.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Stamp {

@@ -14,6 +14,10 @@ use crate::error::{Error, Result};
 
 const SEE_THE_DOCS: &str = "See docs/results.md for the format.";
 
+/// These tools state no direction. What their stored records say is a guess from the metric's name,
+/// which may since have got better.
+const GUESSING_READERS: [&str; 3] = ["minibench", "jetpack", "google-benchmark"];
+
 /// One metric of one model on one device.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, expecting = "an object")]
@@ -191,6 +195,17 @@ impl Record {
             "" => self.info(Info::Instance),
             arn => arn,
         }
+    }
+
+    /// Whether one of the readers made it from a tool's own format. Otherwise it came as v3.
+    pub fn is_from_a_tool(&self) -> bool {
+        !self.info(Info::Reader).is_empty()
+    }
+
+    /// Which way is better, if the record's writer knew.
+    pub fn stated_direction(&self) -> Option<Better> {
+        let is_a_guess = GUESSING_READERS.contains(&self.info(Info::Reader));
+        Better::parse(self.metric_info(MetricInfo::Better)).filter(|_| !is_a_guess)
     }
 
     /// The samples, with NaN for each that wasn't finite.

@@ -10,7 +10,7 @@ mod tests;
 mod words;
 
 pub(super) use clues::is_measure;
-pub use in_name::{NamedUnit, split_unit};
+pub use in_name::split_unit;
 pub use parse::{Dimension, Unit};
 pub use shown::ShownUnit;
 pub(super) use spellings::Kind;
