@@ -79,6 +79,23 @@ impl Catalog {
         choose_variant(&of_device, device, name)
     }
 
+    /// The one variant of which this is an alias, or otherwise a name.
+    pub(crate) fn variant_named(&self, name: &ReportedName) -> Option<&Variant> {
+        let named = self
+            .variants
+            .iter()
+            .filter(|variant| variant.names().are_exactly(name));
+        let only_one_of_device = self
+            .variants
+            .iter()
+            .filter(|variant| variant.device.eq_ignore_ascii_case(&name.to_string()));
+
+        named
+            .exactly_one()
+            .or_else(|_| only_one_of_device.exactly_one())
+            .ok()
+    }
+
     /// The variants that results under this name can be of.
     pub(crate) fn variants_reporting(&self, name: &ReportedName) -> impl Iterator<Item = &Variant> {
         self.variants

@@ -90,6 +90,19 @@ impl DeviceNames<'_> {
             || self.reports_as.iter().any(|pattern| glob(pattern, &name))
     }
 
+    /// Whether this name is simply another of the variant's. One that a glob matches is not: the
+    /// glob may cover several kinds of phone.
+    pub fn are_exactly(&self, reported: &ReportedName) -> bool {
+        let name = reported.to_string();
+        let label = device_label(self.device, self.variant);
+        let mut names = [&label]
+            .into_iter()
+            .chain(self.aliases)
+            .chain(self.reports_as);
+
+        names.any(|own| own.eq_ignore_ascii_case(&name))
+    }
+
     /// Whether the catalog says what the variant's own tools call it.
     pub fn are_stated(&self) -> bool {
         !self.reports_as.is_empty()
