@@ -11,9 +11,10 @@ use super::dataset::Dataset;
 use super::failed_run::FailedRun;
 use super::memo::Memo;
 use super::reading::{Reading, Subject, points};
-use super::run::{AbTurn, RunInfo};
+use super::run::RunInfo;
 use super::series::{Detail, Series};
-use crate::record::{Record, SeriesKey};
+use super::timeline::Timeline;
+use crate::record::{Info, Record, SeriesKey};
 use crate::text::{count, first_few};
 
 /// Sums and squares of larger values could overflow, and no benchmark measures one.
@@ -24,8 +25,8 @@ pub const LARGEST: f64 = 1e150;
 pub struct DatasetBuilder {
     keys: IndexSet<SeriesKey>,
     details: IndexSet<Detail>,
-    /// Each run's [`RunInfo::identity`], with the earliest time of its records.
-    runs: IndexMap<RunInfo, Option<i64>>,
+    /// Each run by its [`RunInfo::identity`].
+    runs: IndexMap<RunInfo, RunInfo>,
     readings: Vec<Reading>,
     pub(super) failures: Vec<FailedRun>,
     /// How many records had no finite value.
@@ -52,9 +53,10 @@ impl DatasetBuilder {
         self.notes.push(note);
     }
 
-    /// Adds a record of this file. Gives its subject, unless it reports a failure.
+    /// Adds a record of this file. Gives its subject, if another record with the same subject can
+    /// be added by its stamp and values alone.
     pub(super) fn add(&mut self, record: &Record, file: &str) -> Option<Subject> {
-        let run = self.run(&RunInfo::new(&record.stamp, AbTurn::of(record), file));
+        let run = self.run(&RunInfo::of_record(record, file));
         if record.is_failure() {
             self.failures.push(FailedRun::of(record, run as usize));
             return None;
@@ -62,7 +64,10 @@ impl DatasetBuilder {
 
         let subject = self.subject(SeriesKey::of(record), Detail::of(record));
         self.add_values(subject, run, record.job_id, &record.values());
-        Some(subject)
+
+        let tells_its_run =
+            [Info::Date, Info::BuildCommit].map(|info| record.info(info)) != [""; 2];
+        (!tells_its_run).then_some(subject)
     }
 
     pub(super) fn subject(&mut self, key: SeriesKey, detail: Detail) -> Subject {
@@ -72,14 +77,30 @@ impl DatasetBuilder {
         }
     }
 
-    /// The run's index.
+    /// The run's index. Its time is the earliest of its records'.
     pub(super) fn run(&mut self, run: &RunInfo) -> u32 {
+        let position = self.position_of_new(run);
         let entry = self.runs.entry(run.identity());
         let index = entry.index();
 
-        let earliest = entry.or_default();
-        *earliest = earliest.iter().chain(&run.time).min().copied();
+        let known = entry.or_insert_with(|| RunInfo {
+            position,
+            ..run.clone()
+        });
+        known.time = known.time.iter().chain(&run.time).min().copied();
         index as u32
+    }
+
+    /// A file is read in one go, so its runs are added one after another.
+    fn position_of_new(&self, run: &RunInfo) -> usize {
+        let is_dated = |run: &RunInfo| run.time.is_some() || run.id.is_some();
+
+        match self.runs.last() {
+            Some((_, last)) if last.file == run.file && !is_dated(last) && !is_dated(run) => {
+                run.position.max(last.position + 1)
+            }
+            _ => run.position,
+        }
     }
 
     pub(super) fn add_values(
@@ -94,9 +115,7 @@ impl DatasetBuilder {
             return;
         }
 
-        // Two phones of a pool can give the same values, and are still two results.
-        let machine = &self.details[subject.detail as usize].instance;
-        let mut fingerprint = xxh64(machine.as_bytes(), 0);
+        let mut fingerprint = 0;
         for value in values {
             fingerprint = xxh64(&value.to_le_bytes(), fingerprint);
         }
@@ -134,7 +153,7 @@ impl DatasetBuilder {
 
         let keys = indexes_in(&mut self.keys, other.keys);
         let details = indexes_in(&mut self.details, other.details);
-        let runs: Vec<u32> = timed_runs(other.runs).map(|run| self.run(&run)).collect();
+        let runs: Vec<u32> = other.runs.values().map(|run| self.run(run)).collect();
 
         self.readings
             .extend(other.readings.into_iter().map(|reading| Reading {
@@ -156,15 +175,23 @@ impl DatasetBuilder {
 
     pub fn finish(mut self) -> Dataset {
         let runs = self.sort_runs();
+        let details = self.sort_details();
         self.failures.sort();
         self.failures.dedup();
 
         // A record that was read twice counts once.
-        let identity = |r: &Reading| (r.subject.series, r.run, r.job, r.fingerprint);
+        let identity = |r: &Reading| {
+            (
+                r.subject.series,
+                r.run,
+                r.job,
+                r.subject.detail,
+                r.fingerprint,
+            )
+        };
         self.readings.sort_unstable_by_key(identity);
         self.readings.dedup_by_key(|reading| identity(reading));
 
-        let details: Vec<_> = self.details.into_iter().map(Arc::new).collect();
         let series = self
             .readings
             .chunk_by(|a, b| a.subject.series == b.subject.series)
@@ -186,6 +213,25 @@ impl DatasetBuilder {
         }
     }
 
+    /// Sorts the details, so that nothing depends on which was read first.
+    fn sort_details(&mut self) -> Vec<Arc<Detail>> {
+        let mut details = Vec::new();
+        let mut new_indexes = vec![0; self.details.len()];
+        for (detail, index) in std::mem::take(&mut self.details)
+            .into_iter()
+            .zip(0..)
+            .sorted()
+        {
+            new_indexes[index] = details.len() as u32;
+            details.push(Arc::new(detail));
+        }
+
+        for reading in &mut self.readings {
+            reading.subject.detail = new_indexes[reading.subject.detail as usize];
+        }
+        details
+    }
+
     /// The runs that have results, oldest first. Readings and failures then refer to this list.
     fn sort_runs(&mut self) -> Vec<RunInfo> {
         let mut is_used = vec![false; self.runs.len()];
@@ -196,13 +242,17 @@ impl DatasetBuilder {
             is_used[failure.run] = true;
         }
 
-        let all = timed_runs(std::mem::take(&mut self.runs)).zip(0..);
-        let sorted = all.filter(|(_, index)| is_used[*index]).sorted();
+        let used = self
+            .runs
+            .values()
+            .zip(0..)
+            .filter(|(_, index)| is_used[*index]);
+        let timeline = Timeline::of(used.clone().map(|(run, _)| run));
         let mut runs = Vec::new();
         let mut new_indexes = vec![0; is_used.len()];
-        for (run, index) in sorted {
+        for (run, index) in used.sorted_by_cached_key(|(run, _)| timeline.place(run)) {
             new_indexes[index] = runs.len();
-            runs.push(run);
+            runs.push(run.clone());
         }
 
         for reading in &mut self.readings {
@@ -222,8 +272,4 @@ fn index_in<T: Hash + Eq>(set: &mut IndexSet<T>, item: T) -> u32 {
 
 fn indexes_in<T: Hash + Eq>(set: &mut IndexSet<T>, items: IndexSet<T>) -> Vec<u32> {
     items.into_iter().map(|item| index_in(set, item)).collect()
-}
-
-fn timed_runs(runs: IndexMap<RunInfo, Option<i64>>) -> impl Iterator<Item = RunInfo> {
-    runs.into_iter().map(|(run, time)| RunInfo { time, ..run })
 }

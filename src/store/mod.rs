@@ -1,6 +1,6 @@
 //! Many records: runs in order, folders and bundles.
 //!
-//! A [`DatasetBuilder`] reads files, and gives a [`Dataset`], which is all that `verdict/` sees.
+//! A [`DatasetBuilder`] reads files, and gives a [`Dataset`] of results under the names that they
 
 mod builder;
 mod bundle;
@@ -15,11 +15,13 @@ mod series;
 mod stream;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 pub mod tests;
+mod timeline;
 
 pub use builder::DatasetBuilder;
 pub use dataset::Dataset;
 pub use failed_run::FailedRun;
 pub use folder::files;
 pub use ingest::Provenance;
-pub use run::RunInfo;
+pub use run::{DAY, RunInfo};
 pub use series::{Point, Series};
+pub use timeline::{RunPlace, Timeline};

@@ -4,9 +4,6 @@ use std::sync::Arc;
 
 use super::series::{Detail, Point};
 
-/// The units of time that are converted within a series, each in nanoseconds.
-const TIME_UNITS: [(&str, f64); 4] = [("ns", 1.0), ("us", 1e3), ("ms", 1e6), ("s", 1e9)];
-
 /// What a record measured, by indexes into the builder.
 #[derive(Clone, Copy)]
 pub struct Subject {
@@ -26,34 +23,21 @@ pub struct Reading {
     pub fingerprint: u64,
 }
 
-/// One point for each run and job. Times that a tool gave in several units get the latest one.
+/// One point for each run, job and detail, by which the readings must be sorted.
 pub fn points(readings: &[Reading], details: &[Arc<Detail>]) -> Vec<Point> {
-    let detail = |reading: &Reading| &details[reading.subject.detail as usize];
-    let nanoseconds = |reading: &Reading| {
-        let known = TIME_UNITS
-            .iter()
-            .find(|(unit, _)| *unit == detail(reading).unit);
-        known.map(|(_, nanoseconds)| nanoseconds)
-    };
-    let latest_unit = readings.iter().rev().find_map(nanoseconds);
-    let converted = |reading: &Reading| match nanoseconds(reading).zip(latest_unit) {
-        Some((unit, latest_unit)) => reading.mean * (unit / latest_unit),
-        None => reading.mean,
-    };
-
-    let point = |of_job: &[Reading]| {
-        let samples: f64 = of_job
-            .iter()
-            .map(|reading| f64::from(reading.samples))
-            .sum();
-        let weighted = |reading| converted(reading) * (f64::from(reading.samples) / samples);
+    let point = |alike: &[Reading]| {
+        let samples: f64 = alike.iter().map(|reading| f64::from(reading.samples)).sum();
+        let weighted = |reading: &Reading| reading.mean * (f64::from(reading.samples) / samples);
         Point {
-            run: of_job[0].run as usize,
-            job: of_job[0].job,
-            value: of_job.iter().map(weighted).sum(),
-            detail: detail(&of_job[0]).clone(),
+            run: alike[0].run as usize,
+            job: alike[0].job,
+            value: alike.iter().map(weighted).sum(),
+            detail: details[alike[0].subject.detail as usize].clone(),
         }
     };
-    let by_job = readings.chunk_by(|a, b| (a.run, a.job) == (b.run, b.job));
-    by_job.map(point).collect()
+
+    let place = |reading: &Reading| (reading.run, reading.job, reading.subject.detail);
+    let mut points = Vec::with_capacity(readings.len());
+    points.extend(readings.chunk_by(|a, b| place(a) == place(b)).map(point));
+    points
 }

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::plan::Side;
-use crate::record::{Info, Record, Stamp};
+use crate::record::{Info, Record, Stamp, usual_spelling};
 
-/// Runs are sorted by these fields, in this order.
+/// In seconds.
+pub const DAY: i64 = 86_400;
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct RunInfo {
@@ -19,9 +21,16 @@ pub struct RunInfo {
     pub commit: String,
     pub branch: String,
     pub repo: String,
-    /// The file that stands for the run, where its records have neither id nor time.
+    /// The file that stands for the run, where its records are stamped with neither id nor time.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub file: String,
+    /// Orders the runs of one file, where they have neither id nor time.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub position: usize,
+}
+
+fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 /// A record's place in an A/B run.
@@ -34,8 +43,10 @@ pub struct AbTurn {
 impl AbTurn {
     pub fn of(record: &Record) -> Self {
         Self {
-            side: Side::parse(record.info(Info::Side)),
-            repeat: record.info(Info::Repeat).parse().unwrap_or(0),
+            side: Side::parse(&record.info(Info::Side).trim().to_ascii_lowercase()),
+            repeat: usual_spelling(record.info(Info::Repeat))
+                .parse()
+                .unwrap_or(0),
         }
     }
 }
@@ -57,24 +68,49 @@ impl RunInfo {
             branch: stamp.branch_name().unwrap_or_default().into(),
             repo: stamp.repo.clone().unwrap_or_default(),
             file: if is_anonymous { file } else { "" }.into(),
+            position: 0,
         }
     }
 
-    /// What all records of the run agree on. With an id, each can have a time of its own.
-    pub(super) fn identity(&self) -> Self {
+    /// A record's run. What its stamp doesn't say, the tool's own file may.
+    pub(super) fn of_record(record: &Record, file: &str) -> Self {
+        let mut run = Self::new(&record.stamp, AbTurn::of(record), file);
+
+        run.time = run
+            .time
+            .or_else(|| crate::time::parse(record.info(Info::Date)));
+        if run.commit.is_empty() {
+            run.commit = record.info(Info::BuildCommit).into();
+        }
+        run
+    }
+
+    /// What all records of the run agree on, in whichever dataset they are. With an id, each can
+    /// have a time of its own.
+    pub fn identity(&self) -> Self {
         Self {
             time: self.time.filter(|_| self.id.is_none()),
+            position: 0,
             ..self.clone()
         }
     }
 
-    /// Whether a run of another dataset is this one.
-    pub fn is_same_run(&self, other: &Self) -> bool {
-        if self.id.is_none() {
-            return self == other;
+    /// What people would call it: its commit, or else its id, its file or its date.
+    pub fn label(&self) -> String {
+        match (self.id, self.time) {
+            _ if !self.commit.is_empty() => crate::text::short(&self.commit).into(),
+            (Some(id), _) => format!("run {id}"),
+            (None, Some(time)) if self.file.is_empty() => crate::time::date(time),
+            (None, _) => self
+                .file
+                .rsplit(['/', '\\'])
+                .next()
+                .unwrap_or_default()
+                .into(),
         }
+    }
 
-        let turn = |run: &Self| (run.id, run.attempt, run.repeat, run.side);
-        turn(self) == turn(other) && self.commit == other.commit
+    pub fn is_same_run(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
     }
 }

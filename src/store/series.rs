@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Better;
-use crate::record::{Info, MetricInfo, Record, SeriesKey};
+use crate::record::{Info, MetricInfo, Record, SeriesKey, Settings};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Series {
@@ -37,6 +37,9 @@ pub struct Detail {
     pub instance: String,
     /// The cell's id.
     pub cell: String,
+    /// The record's [`Settings`], as JSON, which takes far less memory than a map.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub settings: String,
 }
 
 impl Series {
@@ -53,12 +56,23 @@ impl Series {
 
 impl Detail {
     pub(super) fn of(record: &Record) -> Self {
+        let settings = record.settings();
+
         Self {
             unit: record.metric_info(MetricInfo::Unit).into(),
-            better: Better::parse(record.metric_info(MetricInfo::Better)),
+            better: record.stated_direction(),
             args: record.info(Info::ConfigArgs).into(),
             instance: record.instance().into(),
             cell: record.info(Info::CellId).into(),
+            settings: if settings.is_empty() {
+                String::new()
+            } else {
+                serde_json::json!(settings).to_string()
+            },
         }
+    }
+
+    pub fn settings(&self) -> Settings {
+        serde_json::from_str(&self.settings).unwrap_or_default()
     }
 }
