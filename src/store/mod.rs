@@ -1,6 +1,7 @@
 //! Many records: runs in order, folders and bundles.
 //!
 //! A [`DatasetBuilder`] reads files, and gives a [`Dataset`] of results under the names that they
+//! came with. [`join_series`] then makes the series that `verdict/` judges.
 
 mod builder;
 mod bundle;
@@ -8,6 +9,7 @@ mod dataset;
 mod failed_run;
 mod folder;
 mod ingest;
+mod join;
 mod memo;
 mod reading;
 mod run;
@@ -22,6 +24,7 @@ pub use dataset::Dataset;
 pub use failed_run::FailedRun;
 pub use folder::files;
 pub use ingest::Provenance;
+pub use join::{join_series, looks_like_an_id};
 pub use run::{DAY, RunInfo};
 pub use series::{Point, Series};
 pub use timeline::{RunPlace, Timeline};
