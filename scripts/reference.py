@@ -24,6 +24,11 @@ def t_test(head: list[float], base: list[float], trim: float = 0) -> list[float]
     return [result.pvalue, *result.confidence_interval()]
 
 
+def paired_t_test(head: list[float], base: list[float]) -> list[float]:
+    result = stats.ttest_rel(head[: len(base)], base[: len(head)])
+    return [result.pvalue, *result.confidence_interval()]
+
+
 def rank_autocorrelation(values: list[int]) -> float:
     scores = stats.zscore(stats.rankdata(values))
     by_lag = signal.correlate(scores, scores)[len(scores) - 1 :]
@@ -50,6 +55,7 @@ answers = {
     "symmetric": SYMMETRIC,
     "student": t_test(HEAD, BASE),
     "yuen": t_test(HEAD, BASE, trim=0.2),
+    "paired": paired_t_test(HEAD, BASE),
     "one_run_p": [one_run_p],
     "one_run_interval": one_run_interval,
     "ranks": stats.rankdata(SERIES).tolist(),

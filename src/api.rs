@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::plan::{Plan, Request};
 use crate::readers::FileErrors;
 use crate::store::{DatasetBuilder, Provenance};
-use crate::verdict::{self, Comparison, DEFAULT_RUNS, History, MetricRules};
+use crate::verdict::{self, Compared, Comparison, DEFAULT_RUNS, History, MetricRules};
 
 /// The cells that a request gives.
 ///
@@ -74,25 +74,17 @@ pub fn compare(
     head: Results,
     history: Results,
 ) -> Comparison {
-    let mut base = base.map(|base| base.builder.finish());
-    let mut head = head.builder.finish();
-    let mut history = history.builder.finish();
+    let compared = Compared {
+        base: base.map(|base| base.builder.finish()),
+        head: head.builder.finish(),
+        history: history.builder.finish(),
+    };
 
-    verdict::choose_runs(base.as_mut(), &mut head, &mut history, None);
-    verdict::compare(base.as_ref(), &head, &history, rules(catalog))
+    verdict::compare(&compared.prepare(catalog, None), MetricRules::of(catalog))
 }
 
 /// Change points and noise for each series.
 pub fn history(catalog: &Catalog, results: Results) -> History {
-    let mut dataset = results.builder.finish();
-    dataset.keep_branch(None);
-
-    verdict::history(&dataset, rules(catalog), DEFAULT_RUNS)
-}
-
-fn rules(catalog: &Catalog) -> MetricRules<'_> {
-    MetricRules {
-        catalog,
-        tolerance: None,
-    }
+    let dataset = verdict::prepare_history(results.builder.finish(), catalog, None);
+    verdict::history(&dataset, MetricRules::of(catalog), DEFAULT_RUNS)
 }

@@ -14,7 +14,7 @@ use crate::plan::Request;
 use crate::readers::FileErrors;
 use crate::render::{self, COMMENT_LIMIT, Document, Folds, NextCommand};
 use crate::store::{Dataset, DatasetBuilder};
-use crate::verdict::{self, Comparison, MetricRules};
+use crate::verdict::{self, Compared, Comparison, MetricRules};
 
 /// The comment starts with this, so that a later run can find it and rewrite it.
 const MARKER: &str = "<!-- benchmatrix compare -->";
@@ -36,8 +36,8 @@ pub struct Args {
     /// Earlier results, from which the noise is known
     #[arg(long, value_name = "PATH", num_args = 1..)]
     history: Vec<PathBuf>,
-    /// The branch of the history to use, or a glob [default: the base's, else the one with most
-    /// runs]
+    /// The branch of the history to use, or a glob [default: the base's, else the head's, else
+    /// the one with most runs]
     #[arg(long)]
     branch: Option<String>,
     /// The smallest change that matters [default: the catalog's, else 10%]
@@ -63,25 +63,29 @@ pub struct Args {
 }
 
 pub async fn run(args: &Args, mut catalog: Catalog) -> Result<Exit> {
-    let mut head = read_side(args, &args.head, &mut catalog).await?;
-    let mut base = match &args.base {
+    let head = read_side(args, &args.head, &mut catalog).await?;
+    let base = match &args.base {
         none if none.is_empty() => None,
         same if *same == args.head => Some(head.clone()),
         paths => Some(read_side(args, paths, &mut catalog).await?),
     };
-    let mut history = read_side(args, &args.history, &mut catalog).await?;
+    let history = read_side(args, &args.history, &mut catalog).await?;
+
+    if let Some(branch) = &args.branch {
+        verdict::check_branch(&history, branch)?;
+    }
 
     let rules = MetricRules {
         catalog: &catalog,
         tolerance: args.tolerance,
     };
-    verdict::choose_runs(
-        base.as_mut(),
-        &mut head,
-        &mut history,
-        args.branch.as_deref(),
-    );
-    let comparison = verdict::compare(base.as_ref(), &head, &history, rules);
+    let compared = Compared {
+        base,
+        head,
+        history,
+    }
+    .prepare(&catalog, args.branch.as_deref());
+    let comparison = verdict::compare(&compared, rules);
     if comparison.series.is_empty() {
         let paths = [&args.base[..], &args.head].concat();
         return Err(result_files::no_results(&paths, &comparison.notes));
@@ -92,14 +96,15 @@ pub async fn run(args: &Args, mut catalog: Catalog) -> Result<Exit> {
         None => Request::default(),
     };
     let rerun = |base| {
-        let Rerun { purpose, command } = Rerun::of(&catalog, &comparison, base, &head, &settings)?;
+        let Rerun { purpose, command } =
+            Rerun::of(&catalog, &comparison, base, &compared.head, &settings)?;
         Some(NextCommand {
             purpose,
             line: command,
         })
     };
     let document = || Document {
-        command: base.as_ref().and_then(rerun),
+        command: compared.base.as_ref().and_then(rerun),
         ..render::comparison(&comparison)
     };
 

@@ -204,10 +204,7 @@ fn preview(args: &Args, order: &DispatchOrder, catalog: &Catalog, plan: &Plan) -
     let mut document = render::plan_preview(plan);
     if !args.history.is_empty() {
         let history = result_files::dataset(catalog, &args.history)?;
-        let rules = MetricRules {
-            catalog,
-            tolerance: None,
-        };
+        let rules = MetricRules::of(catalog);
         let smallest_change = smallest_change_in(plan, &history, rules);
         document.lines.extend(smallest_change);
     }

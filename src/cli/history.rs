@@ -7,9 +7,9 @@ use super::output::Format;
 use super::result_files;
 use super::tolerance::tolerance;
 use crate::catalog::Catalog;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::render::{self, Folds};
-use crate::text::some_of;
+
 use crate::verdict::{self, DEFAULT_RUNS, MetricRules};
 
 #[derive(clap::Args)]
@@ -40,19 +40,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
-    let mut dataset = result_files::dataset(catalog, &args.paths)?;
+    let dataset = result_files::dataset(catalog, &args.paths)?;
     if dataset.runs.is_empty() {
         return Err(result_files::no_results(&args.paths, &dataset.notes));
     }
 
-    let branches = some_of(dataset.branches(), 12);
-    dataset.keep_branch(args.branch.as_deref());
-    if dataset.runs.is_empty() {
-        return Err(Error::new(
-            "No run is of that branch",
-            format!("Choose from: {branches}."),
-        ));
+    if let Some(branch) = &args.branch {
+        verdict::check_branch(&dataset, branch)?;
     }
+    let dataset = verdict::prepare_history(dataset, catalog, args.branch.as_deref());
 
     let rules = MetricRules {
         catalog,

@@ -9,8 +9,7 @@ use super::run::RunInfo;
 use super::series::Series;
 use crate::catalog::Catalog;
 use crate::plan::Side;
-use crate::record::{SeriesKey, branch_name};
-use crate::text::{self, glob};
+use crate::record::SeriesKey;
 
 /// Everything in it is in an order that doesn't depend on the order of the records.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -87,38 +86,18 @@ impl Dataset {
         self.runs.iter().any(|run| run.side == Some(side))
     }
 
-    /// Drops the other side of an A/B run.
-    pub fn keep_side(&mut self, side: Side) {
-        self.retain_runs(|run| run.side.is_none() || run.side == Some(side));
-    }
-
-    /// Branch names, the one with most runs first.
+    /// Branch names, the one with most runs first. The many turns of an A/B run don't count.
     pub fn branches(&self) -> Vec<&str> {
-        let names = self.runs.iter().map(|run| run.branch.as_str());
-        let runs_by_branch = names.filter(|name| !name.is_empty()).counts();
+        let named = self.runs.iter().filter(|run| !run.branch.is_empty());
+        let runs_by_branch = named
+            .map(|run| (run.branch.as_str(), usize::from(run.side.is_none())))
+            .into_grouping_map()
+            .sum();
 
         runs_by_branch
             .into_iter()
             .sorted_by_key(|&(name, runs)| (Reverse(runs), name))
             .map(|(name, _)| name)
             .collect()
-    }
-
-    /// Keeps the branches that fit a glob, or else the one with most runs: a pull request's runs
-    /// are no part of main's history.
-    pub fn keep_branch(&mut self, wanted: Option<&str>) {
-        let pattern = match (wanted, self.branches().as_slice()) {
-            (Some(name), _) => branch_name(name).to_owned(),
-            (None, [] | [_]) => return,
-            (None, [main, others @ ..]) => {
-                let main = main.to_string();
-                let others = text::some_of(others, 3);
-                let note = format!("Only runs of '{main}' are used, not those of {others}");
-                self.notes.push(note);
-                main
-            }
-        };
-
-        self.retain_runs(|run| run.branch.is_empty() || glob(&pattern, &run.branch));
     }
 }

@@ -8,7 +8,7 @@ use crate::record::{Info, Record, Stamp, usual_spelling};
 /// In seconds.
 pub const DAY: i64 = 86_400;
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct RunInfo {
     pub time: Option<i64>,
@@ -108,9 +108,5 @@ impl RunInfo {
                 .unwrap_or_default()
                 .into(),
         }
-    }
-
-    pub fn is_same_run(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
     }
 }

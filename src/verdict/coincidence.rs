@@ -1,52 +1,43 @@
-//! What else changed when a series did: its config's args, or the physical device.
+//! What else changed when a series did: its config's args, its settings, or the phone.
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
-
-use crate::catalog::Args;
+use super::differences::{changed_args, changed_settings};
 use crate::store::Point;
-use crate::text::{self, some_of};
+use crate::text::some_of;
 
 /// A change point can be off by this many runs, so those on each side of it prove nothing.
 const UNSURE_RUNS: usize = 3;
-/// The runs beyond those that show which phones were in use.
-const PHONE_RUNS: usize = 5;
+/// The runs beyond those that show which settings and phones were in use.
+const SURE_RUNS: usize = 5;
 /// With more phones in use, a pool is just handing them out in turn.
 const MOST_PHONES: usize = 2;
 
 /// `at` is the index of the first point at the new level.
 pub fn coincidences(points: &[Point], at: usize) -> Vec<String> {
     let (before, after) = points.split_at(at);
-    let found = [changed_args(before, after), swapped_phones(before, after)];
+    let old = beyond_doubt(before.iter().rev());
+    let new = beyond_doubt(after.iter());
+
+    let found = [
+        changed_args(&old[..old.len().min(1)], &new[..new.len().min(1)])
+            .map(|args| format!("the config's args changed: {args}")),
+        changed_settings(&old, &new).map(|settings| format!("its settings changed: {settings}")),
+        swapped_phones(&old, &new),
+    ];
 
     found.into_iter().flatten().collect()
 }
 
-fn changed_args(before: &[Point], after: &[Point]) -> Option<String> {
-    let args = |point: &Point| serde_json::from_str::<Args>(&point.detail.args).ok();
-    let old = args(before.iter().rev().take(UNSURE_RUNS + 1).next_back()?)?;
-    let new = args(after.iter().take(UNSURE_RUNS + 1).next_back()?)?;
-    if old == new {
-        return None;
-    }
-
-    let shown = |args: &Args, key: &str| args.get(key).map_or("unset".into(), text::plain);
-    let changes = old
-        .keys()
-        .chain(new.keys())
-        .unique()
-        .filter(|&key| old.get(key) != new.get(key))
-        .map(|key| format!("{key} {} → {}", shown(&old, key), shown(&new, key)));
-    Some(format!(
-        "the config's args changed: {}",
-        some_of(changes, 4)
-    ))
+/// Some points of one side of a change, nearest first, that are surely on that side.
+fn beyond_doubt<'a>(points: impl ExactSizeIterator<Item = &'a Point>) -> Vec<&'a Point> {
+    let unsure = UNSURE_RUNS.min(points.len().saturating_sub(1));
+    points.take(UNSURE_RUNS + SURE_RUNS).skip(unsure).collect()
 }
 
-fn swapped_phones(before: &[Point], after: &[Point]) -> Option<String> {
-    let old = phones(before.iter().rev());
-    let new = phones(after.iter());
+fn swapped_phones(before: &[&Point], after: &[&Point]) -> Option<String> {
+    let old = phones(before);
+    let new = phones(after);
 
     let is_steady = |phones: &BTreeSet<_>| (1..=MOST_PHONES).contains(&phones.len());
     if !is_steady(&old) || !is_steady(&new) || !old.is_disjoint(&new) {
@@ -58,14 +49,7 @@ fn swapped_phones(before: &[Point], after: &[Point]) -> Option<String> {
     Some(format!("the physical device changed: {old} → {new}"))
 }
 
-/// The phones on one side of a change, whose points come nearest first.
-fn phones<'a>(points: impl ExactSizeIterator<Item = &'a Point>) -> BTreeSet<&'a str> {
-    let unsure = UNSURE_RUNS.min(points.len().saturating_sub(1));
-
-    points
-        .take(UNSURE_RUNS + PHONE_RUNS)
-        .skip(unsure)
-        .map(|point| point.detail.instance.as_str())
-        .filter(|name| !name.is_empty())
-        .collect()
+fn phones<'a>(points: &[&'a Point]) -> BTreeSet<&'a str> {
+    let names = points.iter().map(|point| point.detail.instance.as_str());
+    names.filter(|name| !name.is_empty()).collect()
 }

@@ -5,27 +5,38 @@ use itertools::Itertools;
 use super::comparison::{Comparison, Judged};
 use super::decide::decide;
 use super::failures::add_failures;
+use super::gate::apply_limits;
 use super::rules::MetricRules;
-use super::sides::Sides;
-use super::weigh::weigh;
-use crate::store::Dataset;
+use super::runs::{Compared, Sides};
+use super::weigh::{Weighed, Weigher};
+use crate::text::count;
 
 /// The version of the JSON form of a comparison.
 const VERSION: u32 = 1;
 
 /// Without a base, the head is set against the history's last level.
-pub fn compare(
-    base: Option<&Dataset>,
-    head: &Dataset,
-    history: &Dataset,
-    rules: MetricRules,
-) -> Comparison {
-    let sides = Sides::new(base, head, history, rules);
-    let weighed = sides
+pub fn compare(compared: &Compared, rules: MetricRules) -> Comparison {
+    let sides = Sides::new(compared, rules);
+    let weigher = Weigher::new(&sides);
+    let mut all = sides
         .expected()
         .into_iter()
-        .filter_map(|key| weigh(&sides, key));
-    let mut series = decide(weighed.collect());
+        .filter_map(|key| weigher.weigh(key))
+        .collect_vec();
+
+    decide(&mut all);
+    for Weighed { judged, rule, .. } in &mut all {
+        apply_limits(judged, rule);
+    }
+
+    let notes = sides
+        .notes
+        .iter()
+        .cloned()
+        .chain(dropped_commits(&all))
+        .unique()
+        .collect();
+    let mut series = all.into_iter().map(|weighed| weighed.judged).collect();
     add_failures(&mut series, &sides);
 
     let size = |judged: &Judged| judged.change.unwrap_or(0.0).abs();
@@ -39,6 +50,18 @@ pub fn compare(
         version: VERSION,
         counts: counts.map(|(count, verdict)| (verdict, count)).collect(),
         series,
-        notes: sides.notes.into_iter().unique().collect(),
+        notes,
     }
+}
+
+fn dropped_commits(all: &[Weighed]) -> Option<String> {
+    let series = all.iter().filter(|weighed| weighed.drops_commits).count();
+
+    (series > 0).then(|| {
+        format!(
+            "A side holds several commits, so only its latest runs count in {}. Give earlier \
+         results as the history",
+            count(series, "series")
+        )
+    })
 }

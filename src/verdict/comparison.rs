@@ -65,7 +65,7 @@ pub struct Judged {
     #[serde(flatten)]
     pub key: SeriesKey,
     pub verdict: Verdict,
-    /// Head ÷ base − 1.
+    /// (Head − base) ÷ |base|.
     pub change: Option<f64>,
     /// The change's 95% interval.
     pub interval: Option<[f64; 2]>,
@@ -100,6 +100,13 @@ impl Judged {
             "" => advice,
             note => format!("{advice}. {note}"),
         }
+    }
+
+    pub(super) fn add_note(&mut self, note: &str) {
+        if !self.note.is_empty() {
+            self.note += ". ";
+        }
+        self.note += note;
     }
 
     /// A verdict without any figures.

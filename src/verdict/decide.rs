@@ -1,6 +1,7 @@
 //! From estimates to verdicts, with false alarms controlled over the whole report.
 
 use super::comparison::{Judged, Verdict};
+use super::method::Estimate;
 use super::power::runs_to_settle;
 use super::stats;
 use super::weigh::{SeriesTest, Weighed};
@@ -58,44 +59,49 @@ pub fn standing_out(moves: &[Move]) -> Vec<bool> {
     moves.iter().zip(adjusted).map(stands_out).collect()
 }
 
-/// The series, in their order, each with its final verdict.
-pub fn decide(mut all: Vec<Weighed>) -> Vec<Judged> {
+/// Gives each series that has a test its verdict.
+pub fn decide(all: &mut [Weighed]) {
     let tests = all.iter().filter_map(|weighed| weighed.test.as_ref());
     let moves: Vec<Move> = tests.map(as_move).collect();
 
     let tested = all
         .iter_mut()
-        .filter_map(|Weighed { judged, test }| Some((judged, test.as_ref()?)));
+        .filter_map(|Weighed { judged, test, .. }| Some((judged, test.as_ref()?)));
     for ((judged, test), stands_out) in tested.zip(standing_out(&moves)) {
-        judge(judged, test, stands_out);
+        let estimate = choose_estimate(judged, test, stands_out);
+        set_figures(judged, test, &estimate);
+        set_verdict(judged, &estimate, stands_out);
     }
-    all.into_iter().map(|weighed| weighed.judged).collect()
 }
 
 fn as_move(test: &SeriesTest) -> Move {
-    let second_p = test.second_look.map_or(1.0, |second| second.p);
+    let second_p = test.second_look.map_or(1.0, |second| second.estimate.p);
     Move {
-        p: test.estimate.p.min(second_p),
+        p: test.estimate.p.min(second_p).max(test.by_rounding),
         step: test.estimate.step,
     }
 }
 
-fn judge(judged: &mut Judged, test: &SeriesTest, stands_out: bool) {
-    let mut estimate = test.estimate;
-    if let Some(second) = test.second_look
-        && stands_out
-        && second.excludes_zero()
-        && !estimate.excludes_zero()
-    {
-        estimate = second;
-        judged.note = "Judged without the worst run of each side".into();
+/// The second look counts only where it is what shows the change.
+fn choose_estimate(judged: &mut Judged, test: &SeriesTest, stands_out: bool) -> Estimate {
+    match test.second_look {
+        Some(second)
+            if stands_out && second.estimate.excludes_zero() && !test.estimate.excludes_zero() =>
+        {
+            judged.add_note(second.note);
+            second.estimate
+        }
+        _ => test.estimate,
     }
+}
 
+fn set_figures(judged: &mut Judged, test: &SeriesTest, estimate: &Estimate) {
     let scale = test.scale;
     judged.base = Some(scale.value(estimate.base));
     judged.head = Some(scale.value(estimate.base + estimate.step));
     judged.change = scale.change(estimate.base, estimate.step);
     judged.p_value = Some(as_move(test).p);
+
     judged.interval = match estimate
         .interval
         .map(|end| scale.change(estimate.base, end))
@@ -105,15 +111,20 @@ fn judge(judged: &mut Judged, test: &SeriesTest, stands_out: bool) {
         _ if estimate.noise == 0.0 && estimate.step == 0.0 => Some([0.0, 0.0]),
         _ => None,
     };
+}
 
-    let is_trifle = lies_within(judged, judged.tolerance / TRIFLE_PER_TOLERANCE);
+fn set_verdict(judged: &mut Judged, estimate: &Estimate, stands_out: bool) {
+    // On the scale, so that swapping the sides changes nothing.
+    let trifle = (judged.tolerance / TRIFLE_PER_TOLERANCE).ln_1p();
+    let is_trifle = estimate.interval.iter().all(|end| end.abs() < trifle);
+
     if stands_out && estimate.excludes_zero() && !is_trifle {
         judged.verdict = Verdict::of_step(estimate.step);
     } else if lies_within(judged, judged.tolerance) {
         judged.verdict = Verdict::Unchanged;
     } else {
         let runs = judged.head_runs.min(judged.base_runs + judged.history_runs);
-        let needed = runs_to_settle(&estimate, judged.tolerance.ln_1p()).max(runs + 1);
+        let needed = runs_to_settle(estimate, judged.tolerance.ln_1p()).max(runs + 1);
         judged.verdict = Verdict::Inconclusive;
         judged.runs_needed = Some(needed);
         judged.more_runs = Some(needed - runs);

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::comparison::{Judged, Verdict};
-use super::sides::Sides;
+use super::runs::Sides;
 use crate::catalog::Catalog;
 use crate::store::{Dataset, FailedRun};
+
+const HEAD_FAILED: &str = "A head run failed";
 
 /// `series` must be sorted by key. A failure that belongs to none of them is added as its own.
 pub fn add_failures(series: &mut Vec<Judged>, sides: &Sides) {
@@ -61,7 +63,7 @@ fn note_head_failure(judged: &mut Judged, cause: &str) {
     if judged.head_runs == 0 {
         judged.verdict = Verdict::Failed;
         judged.note = cause.into();
-    } else if judged.note.is_empty() {
-        judged.note = format!("A head run failed: {cause}");
+    } else if !judged.note.contains(HEAD_FAILED) {
+        judged.add_note(&format!("{HEAD_FAILED}: {cause}"));
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::rules::MetricRules;
+use super::runs::{Restarts, prepare_history};
 use super::stats::median;
 use super::trend::{Trend, TrendFinder};
 use crate::plan::{Cell, Plan};
@@ -42,9 +43,10 @@ pub struct DeviceNoise {
     pub smallest_change: f64,
 }
 
+/// The dataset must have been through [`prepare_history`].
 pub fn history(dataset: &Dataset, rules: MetricRules, runs_a_side: usize) -> History {
     let mut notes = dataset.notes.clone();
-    let restarts = rules.restarts(&[dataset], &mut notes);
+    let restarts = Restarts::find(rules, &[dataset], &mut notes);
 
     let finder = TrendFinder::new(dataset, rules, restarts, runs_a_side);
     let series = parallel::map(&dataset.series, |series| finder.trend(series));
@@ -98,6 +100,7 @@ pub fn smallest_change_in(plan: &Plan, dataset: &Dataset, rules: MetricRules) ->
     let planned = dataset.only(&|_| true, &|key| {
         plan.cells.iter().any(|cell| is_of(key, cell))
     });
+    let planned = prepare_history(planned, rules.catalog, None);
     let trends = history(&planned, rules, runs).series;
     let changes: Vec<f64> = trends
         .iter()

@@ -2,16 +2,17 @@
 
 use super::comparison::Verdict;
 use super::decide::{Move, standing_out};
-use super::estimate::{BAND_RUNS, Estimate, RECENT_RUNS, band};
 use super::history::History;
+use super::method::{
+    BAND_RUNS, Estimate, KnownNoise, MEDIAN_VARIANCE, RECENT_RUNS, against_level,
+    chance_by_rounding,
+};
 use super::rules::MetricRules;
 use super::scale::Scale;
 use super::stats::t_test;
 use super::trend::Trend;
 use crate::store::{Dataset, Series};
 
-/// The error of a median of normal runs is √(π/2) times that of their mean.
-const MEDIAN_ERROR: f64 = 1.25;
 /// The customary level of a single test.
 const SIGNIFICANT: f64 = 0.05;
 
@@ -54,18 +55,25 @@ fn last_run(index: usize, series: &Series, trend: &Trend, rules: MetricRules) ->
     let level = &trend.levels.last()?.points;
     let start = level.start.max(level.end.saturating_sub(RECENT_RUNS));
     let values = series.values().split_off(start);
-    if values.len() <= BAND_RUNS {
+    let rule = rules.rule_for(series);
+    if rule.is_exact || values.len() <= BAND_RUNS {
         return None;
     }
 
     let scale = Scale::of(&values, trend.better);
-    let values = scale.apply(&values);
-    let (last, earlier) = values.split_last()?;
-    let estimate = band(earlier, *last, rules.floor(&series.key));
+    let scaled = scale.apply(&values);
+    let (earlier, last) = scaled.split_at(scaled.len() - 1);
+    let estimate = against_level(earlier, last, KnownNoise::default(), rule.floor())?.estimate;
 
+    let (earlier, last) = values.split_at(values.len() - 1);
+    let by_rounding = chance_by_rounding(
+        &[earlier.into(), last.into()],
+        scale.value(estimate.base),
+        last[0],
+    );
     Some(LastRun {
         series: index,
-        estimate,
+        estimate: estimate.no_surer_than(by_rounding),
         change: scale.change(estimate.base, estimate.step),
     })
 }
@@ -84,7 +92,7 @@ impl PresentLevel {
 
         Some(Self {
             value: level.value,
-            error: MEDIAN_ERROR * trend.noise? * level.value / runs.sqrt(),
+            error: trend.noise? * level.value * (MEDIAN_VARIANCE / runs).sqrt(),
             runs,
         })
     }

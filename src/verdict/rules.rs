@@ -1,13 +1,18 @@
-//! What the catalog and the caller say about a series: its direction, its tolerance, and where it
-//! starts afresh.
+//! What the catalog and the caller say about a series: its direction, its tolerance and its limits.
 
-use crate::catalog::{Baseline, Better, Catalog, MetricRule, covers};
-use crate::record::{SeriesKey, direction};
-use crate::store::{Dataset, RunInfo, Series};
-use crate::text::glob;
+use crate::catalog::{Better, Catalog, Limit, MetricRule, covers};
+use crate::record::{SeriesKey, Unit, direction, split_unit};
+use crate::store::Series;
 
 /// PyTorch's dashboard flags a move of 10%, so its users know this figure.
 const DEFAULT_TOLERANCE: f64 = 0.1;
+/// Half a percent at the default tolerance, which is what steady runs differ by from day to day.
+const FLOOR_PER_TOLERANCE: f64 = 0.05;
+/// Tuned: smaller steps in a noisy history are mostly drift.
+const LEAST_STEP_PER_TOLERANCE: f64 = 0.25;
+
+const GUESSED_DIRECTION: &str =
+    "That lower is better is a guess: set `better` for this metric in the catalog";
 
 #[derive(Clone, Copy)]
 pub struct MetricRules<'a> {
@@ -16,99 +21,161 @@ pub struct MetricRules<'a> {
     pub tolerance: Option<f64>,
 }
 
-impl<'a> MetricRules<'a> {
-    /// The catalog's word, else the record's, else what the metric's name or unit suggests.
-    pub fn better(&self, series: &Series) -> Better {
-        let detail = series.detail();
-        let stated = self
-            .stated(&series.key, |rule| rule.better)
-            .or(detail.better);
-
-        let known = stated.or_else(|| direction(&series.key.metric, &detail.unit));
-        known.unwrap_or(Better::Lower)
-    }
-
+/// All that holds for one series.
+#[derive(Debug, Clone)]
+pub struct SeriesRule {
+    pub better: Better,
+    is_guess: bool,
     /// The smallest change that matters, as a share.
-    pub fn tolerance(&self, key: &SeriesKey) -> f64 {
-        self.tolerance
-            .or_else(|| self.stated(key, |rule| rule.tolerance))
-            .unwrap_or(DEFAULT_TOLERANCE)
-    }
+    pub tolerance: f64,
+    pub is_exact: bool,
+    pub min: Option<Limit>,
+    pub max: Option<Limit>,
+}
 
-    /// An error that every comparison is taken to have: a twentieth of the tolerance, and at most
-    /// half a percent. Five steady runs can still all sit that far off, in a warmer room or with
-    /// another memory layout. Whoever sets a tighter tolerance knows their machine to be steadier.
-    pub fn floor(&self, key: &SeriesKey) -> f64 {
-        self.tolerance(key).min(DEFAULT_TOLERANCE) / 20.0
-    }
-
-    /// The smallest step in a noisy history that starts a new level: a quarter of the tolerance.
-    pub fn least_step(&self, key: &SeriesKey) -> f64 {
-        self.tolerance(key) / 4.0
-    }
-
-    /// Finds the catalog's baselines among the runs. One that no run measured gets a note.
-    pub fn restarts(&self, datasets: &[&'a Dataset], notes: &mut Vec<String>) -> Restarts<'a> {
-        let mut all = Vec::new();
-
-        for baseline in &self.catalog.baselines {
-            let commit = baseline.commit.to_ascii_lowercase();
-            let runs = datasets.iter().flat_map(|dataset| &dataset.runs);
-            match runs.filter(|run| run.commit.starts_with(&commit)).min() {
-                Some(first_run) => all.push(Restart {
-                    baseline,
-                    first_run,
-                }),
-                None => notes.push(format!(
-                    "No run here is of commit {commit}, so the catalog's baseline there is not \
-                     applied"
-                )),
-            }
-        }
-
-        all.sort_by_key(|restart| restart.first_run);
-        Restarts {
-            catalog: self.catalog,
-            all,
+impl<'a> MetricRules<'a> {
+    /// The catalog's rules alone.
+    pub fn of(catalog: &'a Catalog) -> Self {
+        Self {
+            catalog,
+            tolerance: None,
         }
     }
 
-    /// From the first rule that covers the metric and states this part.
-    fn stated<T>(&self, key: &SeriesKey, part: fn(&MetricRule) -> Option<T>) -> Option<T> {
-        let rules = self.catalog.metric_rules();
-        rules
-            .filter(|(pattern, _)| glob(pattern, &key.metric))
-            .find_map(|(_, rule)| part(rule))
-    }
-}
-
-/// One of the catalog's baselines, with the first run of its commit.
-#[derive(Clone, Copy)]
-pub struct Restart<'a> {
-    pub baseline: &'a Baseline,
-    pub first_run: &'a RunInfo,
-}
-
-pub struct Restarts<'a> {
-    catalog: &'a Catalog,
-    all: Vec<Restart<'a>>,
-}
-
-impl<'a> Restarts<'a> {
-    /// Those that apply to a series, oldest first.
-    pub fn of(&self, key: &SeriesKey) -> Vec<Restart<'a>> {
-        let applies = |Restart { baseline, .. }: &Restart| {
-            covers(&baseline.model, &key.model)
-                && covers(&baseline.config, &key.config)
-                && covers(&baseline.metric, &key.metric)
-                && self.covers_device(&baseline.device, key)
+    /// Each part is from the first of the catalog's rules that covers the series and states it.
+    pub fn rule_for(&self, series: &Series) -> SeriesRule {
+        let covering = self.covering(&series.key);
+        let rules = || covering.iter().map(|(_, rule)| rule);
+        let limit = |part: fn(&MetricRule) -> &Option<Limit>| {
+            let mut stated = covering.iter();
+            stated.find_map(|(name, rule)| Some(with_unit_of(name, part(rule).as_ref()?)))
         };
-        self.all.iter().copied().filter(applies).collect()
+        let min = limit(|rule| &rule.min);
+        let max = limit(|rule| &rule.max);
+
+        let detail = series.detail();
+        let by_limit = match (&min, &max) {
+            (Some(_), None) => Some(Better::Higher),
+            (None, Some(_)) => Some(Better::Lower),
+            _ => None,
+        };
+        let better = rules()
+            .find_map(|rule| rule.better)
+            .or(detail.better)
+            .or_else(|| direction(&series.key.metric, &detail.unit))
+            .or(by_limit);
+
+        let is_exact = rules().find_map(|rule| rule.exact).unwrap_or(false);
+        let tolerance = self
+            .tolerance
+            .or_else(|| rules().find_map(|rule| rule.tolerance));
+        SeriesRule {
+            better: better.unwrap_or(Better::Lower),
+            is_guess: better.is_none(),
+            tolerance: tolerance.unwrap_or(if is_exact { 0.0 } else { DEFAULT_TOLERANCE }),
+            is_exact,
+            min,
+            max,
+        }
+    }
+
+    pub fn ignores(&self, key: &SeriesKey) -> bool {
+        let covering = self.covering(key);
+        covering
+            .iter()
+            .find_map(|(_, rule)| rule.ignore)
+            .unwrap_or(false)
+    }
+
+    /// The catalog's rules for a series, each with the name that it stands under.
+    fn covering(&self, key: &SeriesKey) -> Vec<(&'a str, &'a MetricRule)> {
+        let is_for_series = |(metric, rule): &(&str, &MetricRule)| {
+            let scope = Scope {
+                metric,
+                model: &rule.model,
+                config: &rule.config,
+                device: &rule.device,
+            };
+            scope.covers(key, self.catalog)
+        };
+        self.catalog.metric_rules().filter(is_for_series).collect()
+    }
+}
+
+impl SeriesRule {
+    /// An error that every comparison is taken to have. Five steady runs can still all sit a little
+    /// off, in a warmer room or with another memory layout. Whoever sets a tighter tolerance knows
+    /// their machine to be steadier.
+    pub fn floor(&self) -> f64 {
+        self.tolerance.min(DEFAULT_TOLERANCE) * FLOOR_PER_TOLERANCE
+    }
+
+    /// The smallest step in a noisy history that starts a new level.
+    pub fn least_step(&self) -> f64 {
+        self.tolerance * LEAST_STEP_PER_TOLERANCE
+    }
+
+    /// What to tell the user where nothing says which way is better.
+    pub fn guess_note(&self) -> Option<&'static str> {
+        self.is_guess.then_some(GUESSED_DIRECTION)
+    }
+}
+
+/// `max = 50` under `latency(ms)` stays 50 ms when the results switch to microseconds.
+fn with_unit_of(metric: &str, limit: &Limit) -> Limit {
+    match split_unit(metric).unit {
+        Some(unit) if limit.unit.is_empty() => Limit {
+            value: limit.value,
+            unit,
+        },
+        _ => limit.clone(),
+    }
+}
+
+/// The series that a rule or a baseline is for. Each part is a glob, or empty for all.
+pub struct Scope<'a> {
+    pub metric: &'a str,
+    pub model: &'a str,
+    pub config: &'a str,
+    pub device: &'a str,
+}
+
+impl Scope<'_> {
+    pub fn covers(&self, key: &SeriesKey, catalog: &Catalog) -> bool {
+        covers(self.model, &key.model)
+            && self.covers_metric(&key.metric)
+            && self.covers_config(&key.config, catalog)
+            && self.covers_device(key, catalog)
+    }
+
+    /// A name needs neither the settings that set a series apart, nor the very same unit.
+    fn covers_metric(&self, metric: &str) -> bool {
+        let words = metric.split(' ').take_while(|word| !word.contains('='));
+        let name = itertools::join(words, " ");
+        if covers(self.metric, metric) || covers(self.metric, &name) {
+            return true;
+        }
+
+        let of_rule = split_unit(self.metric);
+        let of_series = split_unit(&name);
+        let dimension =
+            |unit: &Option<String>| Some(Unit::parse(unit.as_ref()?)?.dimension().clone());
+        let fits_unit =
+            of_rule.unit.is_none() || dimension(&of_rule.unit) == dimension(&of_series.unit);
+        fits_unit && covers(&of_rule.stem, &of_series.stem)
+    }
+
+    /// A swept config also goes by the name of its entry.
+    fn covers_config(&self, name: &str, catalog: &Catalog) -> bool {
+        let mut configs = catalog.configs.iter();
+        covers(self.config, name)
+            || configs.any(|it| it.name == name && it.is_covered_by(self.config))
     }
 
     /// The pattern can name the device as results do, or as the catalog does.
-    fn covers_device(&self, pattern: &str, key: &SeriesKey) -> bool {
-        let mut variants = self.catalog.variants_reporting(&key.device);
-        covers(pattern, &key.device.to_string()) || variants.any(|it| it.is_covered_by(pattern))
+    fn covers_device(&self, key: &SeriesKey, catalog: &Catalog) -> bool {
+        let mut variants = catalog.variants_reporting(&key.device);
+        covers(self.device, &key.device.to_string())
+            || variants.any(|it| it.is_covered_by(self.device))
     }
 }

@@ -56,12 +56,12 @@ impl Scale {
         without_negative_zero(text::finite(&twelve_digits).unwrap_or(value))
     }
 
-    /// Head ÷ base − 1, for a step from a scaled base. None where the base is 0 and the head isn't.
+    /// (Head − base) ÷ |base|, for a step from a scaled base. None where only the base is 0.
     pub fn change(self, base: f64, step: f64) -> Option<f64> {
         let change = match self.kind {
             ScaleKind::Logarithmic => (self.sign * step).exp_m1(),
             ScaleKind::Linear { .. } if step == 0.0 => 0.0,
-            ScaleKind::Linear { .. } => step / base,
+            ScaleKind::Linear { .. } => self.sign * step / base.abs(),
         };
         change.is_finite().then(|| without_negative_zero(change))
     }

@@ -1,4 +1,4 @@
-//! Textbook statistics on slices. `tests/scipy.rs` checks each against SciPy.
+//! Textbook statistics on slices. `tests/scipy.rs` checks those that SciPy has too.
 
 use statrs::function::beta::{checked_beta_reg, inv_beta_reg};
 

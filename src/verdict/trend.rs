@@ -8,8 +8,10 @@ use serde::Serialize;
 use super::changes::change_points;
 use super::coincidence::coincidences;
 use super::comparison::Verdict;
+use super::gate::{Breach, exceeds};
 use super::power::smallest_step;
-use super::rules::{MetricRules, Restart, Restarts};
+use super::rules::{MetricRules, SeriesRule};
+use super::runs::{Restart, Restarts};
 use super::scale::Scale;
 use super::silence::{Silence, silence};
 use super::stats::{median, squares};
@@ -37,6 +39,8 @@ pub struct Trend {
     /// The commits at which the catalog starts it afresh.
     pub baselines: Vec<String>,
     pub silent: Option<Silence>,
+    /// Says so where the direction is a guess, or the latest value is past a limit.
+    pub note: String,
     #[serde(skip)]
     pub levels: Vec<Level>,
 }
@@ -105,13 +109,13 @@ impl<'a> TrendFinder<'a> {
 
     pub fn trend(&self, series: &Series) -> Trend {
         let Series { key, points } = series;
-        let better = self.rules.better(series);
+        let rule = self.rules.rule_for(series);
         let unscaled = series.values();
-        let scale = Scale::of(&unscaled, better);
+        let scale = Scale::of(&unscaled, rule.better);
         let values = scale.apply(&unscaled);
 
         let restarts = self.restarts.of(key);
-        let stretches = self.stretches(series, &values, &restarts);
+        let stretches = self.stretches(series, &rule, &values, &restarts);
         let noise = noise_within(&stretches, &values);
         let changes = stretches
             .iter()
@@ -119,20 +123,26 @@ impl<'a> TrendFinder<'a> {
             .filter(|(_, after)| !after.starts_afresh)
             .map(|(before, after)| self.change(points, scale, before, after));
 
+        let unit = series.detail().unit.clone();
+        let latest = unscaled.last().copied().unwrap_or_default();
+        let breach = Breach::of(latest, &unit, &rule);
+        let mut notes = breach.iter().map(Breach::note).chain(rule.guess_note());
+
         Trend {
             key: key.clone(),
-            unit: series.detail().unit.clone(),
-            better,
+            unit,
+            better: rule.better,
             runs: points.len(),
-            latest: unscaled.last().copied().unwrap_or_default(),
+            latest,
             noise,
-            smallest_change: noise.map(|noise| self.smallest_change(key, noise)),
+            smallest_change: noise.map(|noise| self.smallest_change(&rule, noise)),
             changes: changes.collect(),
             baselines: restarts
                 .iter()
-                .map(|restart| restart.first_run.commit.clone())
+                .map(|restart| restart.first.run.commit.clone())
                 .collect(),
             silent: silence(self.dataset, points),
+            note: notes.join(". "),
             levels: stretches
                 .iter()
                 .map(|stretch| stretch.level(scale, noise))
@@ -141,17 +151,29 @@ impl<'a> TrendFinder<'a> {
     }
 
     /// Cuts a series at the catalog's baselines, and each part at its change points.
-    fn stretches(&self, series: &Series, values: &[f64], restarts: &[Restart]) -> Vec<Stretch> {
-        let first_point = |restart: &Restart| {
-            let is_before = |point: &Point| self.dataset.runs[point.run] < *restart.first_run;
+    fn stretches(
+        &self,
+        series: &Series,
+        rule: &SeriesRule,
+        values: &[f64],
+        restarts: &[Restart<'a>],
+    ) -> Vec<Stretch> {
+        let first_point = |restart: &Restart<'a>| {
+            let is_before = |point: &Point| {
+                self.restarts
+                    .is_before(&self.dataset.runs[point.run], restart)
+            };
             series.points.partition_point(is_before)
         };
         let era_edges = with_ends(restarts.iter().map(first_point), 0..values.len());
-        let least_step = self.rules.least_step(&series.key);
 
         let mut stretches = Vec::new();
         for (era_start, era_end) in era_edges.dedup().tuple_windows() {
-            let changes = change_points(&values[era_start..era_end], least_step);
+            let changes = if rule.is_exact {
+                exact_changes(&series.points[era_start..era_end], rule.tolerance)
+            } else {
+                change_points(&values[era_start..era_end], rule.least_step())
+            };
             let changes = changes.into_iter().map(|index| era_start + index);
 
             for (start, end) in with_ends(changes, era_start..era_end).tuple_windows() {
@@ -185,9 +207,13 @@ impl<'a> TrendFinder<'a> {
         }
     }
 
-    fn smallest_change(&self, key: &SeriesKey, noise: f64) -> f64 {
+    fn smallest_change(&self, rule: &SeriesRule, noise: f64) -> f64 {
+        if rule.is_exact {
+            return rule.tolerance;
+        }
+
         // The floor doesn't shrink with more runs, so it weighs like this much noise in each.
-        let floor_as_noise = self.rules.floor(key) * (self.runs_a_side as f64 / 2.0).sqrt();
+        let floor_as_noise = rule.floor() * (self.runs_a_side as f64 / 2.0).sqrt();
         let step = self.step_per_noise * noise.hypot(floor_as_noise);
 
         step.min(LARGEST_STEP).exp_m1()
@@ -206,6 +232,19 @@ impl Stretch {
             band: [best.min(worst), best.max(worst)],
         }
     }
+}
+
+/// Each run at which an exact metric has moved past its tolerance, since its level began.
+fn exact_changes(points: &[Point], tolerance: f64) -> Vec<usize> {
+    let mut changes = Vec::new();
+
+    for (index, point) in points.iter().enumerate() {
+        let level = points[changes.last().copied().unwrap_or(0)].value;
+        if exceeds(level, point.value, tolerance) {
+            changes.push(index);
+        }
+    }
+    changes
 }
 
 fn with_ends(

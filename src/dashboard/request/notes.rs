@@ -27,10 +27,7 @@ pub fn plan_remarks(catalog: &Catalog, plan: &Plan, results: Option<&Dataset>) -
     }
 
     if let Some(summary) = ab_summary(plan) {
-        let rules = MetricRules {
-            catalog,
-            tolerance: None,
-        };
+        let rules = MetricRules::of(catalog);
         let reach = results.and_then(|results| smallest_change_in(plan, results, rules));
 
         remarks.push(Remark::Info(summary));

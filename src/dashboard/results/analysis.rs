@@ -33,11 +33,8 @@ pub struct AnalysedSeries<'a> {
 
 impl Analysis {
     pub fn new(all: &Dataset, catalog: &Catalog, period: &Period) -> Self {
-        let dataset = period.select(all);
-        let rules = MetricRules {
-            catalog,
-            tolerance: None,
-        };
+        let dataset = period.select(all, catalog);
+        let rules = MetricRules::of(catalog);
         let history = verdict::history(&dataset, rules, DEFAULT_RUNS);
         let jumps = verdict::latest(&dataset, &history, rules);
         let OpenFailures { causes, unmeasured } = OpenFailures::find(&dataset, catalog);

@@ -11,7 +11,7 @@ use crate::record::SeriesKey;
 use crate::store::{Dataset, RunInfo};
 use crate::text::short;
 use crate::time;
-use crate::verdict::{self, Comparison, MetricRules};
+use crate::verdict::{self, Compared, Comparison, MetricRules};
 
 /// The two sides as a link names them: each a branch, the start of a commit, or empty.
 #[derive(Debug, Clone, PartialEq)]
@@ -45,7 +45,7 @@ impl Revisions {
         menu(all, &self.head, &commits.head)
     }
 
-    /// The runs before the base's tell the noise.
+    /// The other runs tell the noise.
     pub fn compare(
         &self,
         all: &Dataset,
@@ -54,18 +54,16 @@ impl Revisions {
     ) -> Option<Comparison> {
         let commits = self.commits(all)?;
         let is_shown = |key: &SeriesKey| filter.admits(key);
-        let mut base = all.only(&|run| run.commit == commits.base, &is_shown);
-        let mut head = all.only(&|run| run.commit == commits.head, &is_shown);
-
-        let first = base.runs.first()?;
-        let mut history = all.only(&|run| run < first && run.side.is_none(), &is_shown);
-        verdict::choose_runs(Some(&mut base), &mut head, &mut history, None);
-
-        let rules = MetricRules {
-            catalog,
-            tolerance: None,
+        let compared = Compared {
+            base: Some(all.only(&|run| run.commit == commits.base, &is_shown)),
+            head: all.only(&|run| run.commit == commits.head, &is_shown),
+            history: all.only(&|run| run.side.is_none(), &is_shown),
         };
-        Some(verdict::compare(Some(&base), &head, &history, rules))
+
+        Some(verdict::compare(
+            &compared.prepare(catalog, None),
+            MetricRules::of(catalog),
+        ))
     }
 
     /// By default, an A/B run's sides, or else the last two commits.

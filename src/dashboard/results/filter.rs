@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::iter::once;
 
+use crate::catalog::Catalog;
 use crate::dashboard::choice::{Choice, Menu};
 use crate::dashboard::link::Link;
 use crate::record::SeriesKey;
 use crate::store::Dataset;
 use crate::time;
+use crate::verdict::prepare_history;
 
 pub const SECONDS_A_DAY: i64 = 86_400;
 
@@ -47,12 +49,11 @@ impl Period {
     }
 
     /// A run without a time is in every period.
-    pub fn select(&self, all: &Dataset) -> Dataset {
+    pub fn select(&self, all: &Dataset, catalog: &Catalog) -> Dataset {
         let is_within = |time| self.times.contains(&time);
 
-        let mut dataset = all.only(&|run| run.time.is_none_or(is_within), &|_| true);
-        dataset.keep_branch(self.branch.as_deref());
-        dataset
+        let within = all.only(&|run| run.time.is_none_or(is_within), &|_| true);
+        prepare_history(within, catalog, self.branch.as_deref())
     }
 }
 
@@ -131,10 +132,13 @@ pub fn branch_menu(all: &Dataset, chosen: &str) -> Menu {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dashboard::results::example::{DATASET, filter};
+    use crate::dashboard::results::example::{CATALOG, DATASET, filter};
 
     fn runs_in(all: &Dataset, query: &str) -> usize {
-        Period::of(&Link::parse(query)).select(all).runs.len()
+        Period::of(&Link::parse(query))
+            .select(all, &CATALOG)
+            .runs
+            .len()
     }
 
     #[test]

@@ -35,7 +35,7 @@ fn constants_zeros_negatives_and_single_runs_make_sense() {
     assert_eq!(outcome(&[5.0; 3], &[10.0; 3]), (Regressed, Some(1.0)));
     assert_eq!(outcome(&[0.0; 3], &[0.0; 3]), (Unchanged, Some(0.0)));
     assert_eq!(outcome(&[0.0; 3], &[2.0; 3]), (Regressed, None));
-    assert_eq!(outcome(&[-4.0; 3], &[-8.0; 3]), (Improved, Some(1.0)));
+    assert_eq!(outcome(&[-4.0; 3], &[-8.0; 3]), (Improved, Some(-1.0)));
 
     assert_eq!(outcome(&[5.0], &[10.0]), (Inconclusive, Some(1.0)));
     assert!(

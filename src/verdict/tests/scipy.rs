@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::verdict::estimate::{Estimate, Trim, band, student, yuen};
+use crate::verdict::method::{Estimate, KnownNoise, Trim, band, paired, student, yuen};
 use crate::verdict::power::smallest_step;
 use crate::verdict::stats;
 
@@ -48,12 +48,24 @@ fn students_and_yuens_tests_agree() {
     let base = scipy("base");
     let head = scipy("head");
 
-    let untrimmed = student(&base, &head, &[], 0.0).unwrap();
+    let untrimmed = student(&base, &head, KnownNoise::default(), 0.0).unwrap();
     assert_agrees("student", &p_and_interval(untrimmed), EXACT);
 
     // SciPy can only trim both ends alike.
     let trimmed = yuen(&base, &head, Trim { best: 1, worst: 1 }, 0.0).unwrap();
     assert_agrees("yuen", &p_and_interval(trimmed), EXACT);
+}
+
+#[test]
+fn the_paired_test_agrees() {
+    let rounds = scipy("base").into_iter().zip(scipy("head"));
+    let pairs: Vec<[f64; 2]> = rounds.map(Into::into).collect();
+
+    assert_agrees(
+        "paired",
+        &p_and_interval(paired(&pairs, 0.0).unwrap()),
+        EXACT,
+    );
 }
 
 /// They differ only in that a median is a little less sure than a mean.

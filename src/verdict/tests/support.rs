@@ -3,10 +3,11 @@
 use serde_json::Value;
 
 use crate::Catalog;
+use crate::store::Dataset;
 pub use crate::store::tests::{dataset, records, with};
 use crate::testing::SMALL;
 use crate::text::stable_hash;
-use crate::verdict::{self, Judged, MetricRules, Trend};
+use crate::verdict::{self, Compared, Comparison, History, Judged, MetricRules, Trend};
 
 /// Five runs around 10, with a noise of under 1%.
 pub const STEADY: [f64; 5] = [10.0, 10.1, 9.9, 10.05, 9.95];
@@ -42,13 +43,19 @@ impl<'a> Case<'a> {
         }
     }
 
-    pub fn judge(&self) -> Vec<Judged> {
+    pub fn compare(&self) -> Comparison {
         let catalog = catalog_with(self.rules);
-        let base = (!self.base.is_empty()).then(|| dataset(self.base));
-        let head = dataset(self.head);
-        let history = dataset(self.history);
+        let compared = Compared {
+            base: (!self.base.is_empty()).then(|| dataset(self.base)),
+            head: dataset(self.head),
+            history: dataset(self.history),
+        };
 
-        verdict::compare(base.as_ref(), &head, &history, rules(&catalog)).series
+        verdict::compare(&compared.prepare(&catalog, None), MetricRules::of(&catalog))
+    }
+
+    pub fn judge(&self) -> Vec<Judged> {
+        self.compare().series
     }
 
     /// The series that matters most.
@@ -64,21 +71,18 @@ pub fn ab(base: &[f64], head: &[f64]) -> Judged {
 
 /// The history of the first series.
 pub fn trend(toml: &str, records: &[Value]) -> Trend {
+    history(toml, dataset(records)).series.remove(0)
+}
+
+pub fn history(toml: &str, dataset: Dataset) -> History {
     let catalog = catalog_with(toml);
-    verdict::history(&dataset(records), rules(&catalog), 5)
-        .series
-        .remove(0)
+    let dataset = verdict::prepare_history(dataset, &catalog, None);
+
+    verdict::history(&dataset, MetricRules::of(&catalog), 5)
 }
 
 fn catalog_with(toml: &str) -> Catalog {
     Catalog::parse(&format!("{SMALL}{toml}")).unwrap()
-}
-
-fn rules(catalog: &Catalog) -> MetricRules<'_> {
-    MetricRules {
-        catalog,
-        tolerance: None,
-    }
 }
 
 /// So many runs at each level, with skewed noise of about 3%.

@@ -1,29 +1,25 @@
-//! How far one series moved, and how sure that is. Values are scaled, so that more is worse.
-//!
-//! Each method takes a `floor`: an error that every comparison is taken to have, however steady its
-//! runs look. "Tuned" marks a constant that was chosen by its error rates on phone-like series.
+//! Tests of one step, each with its interval.
 
-use super::stats::{autocorrelation, mean, median, sorted, squares, t_quantile, t_test, widening};
+use super::noise::KnownNoise;
+use crate::verdict::stats::{mean, median, sorted, squares, t_quantile, t_test, widening};
 
 /// The upper end of a 95% interval.
 pub const UPPER_QUANTILE: f64 = 0.975;
-/// The fewest runs from which the spreads above and below their median can be told apart: four on
-/// each side.
-pub const BAND_RUNS: usize = 8;
 /// Older runs, about three months of nights, say little about today's noise.
 pub const RECENT_RUNS: usize = 100;
 
 /// The median of normal runs varies π/2 times as much as their mean.
-const MEDIAN_VARIANCE: f64 = 1.57;
+pub const MEDIAN_VARIANCE: f64 = 1.57;
 /// The share of its variance that each side of a band takes from the other, since half of 40 runs
 /// easily misses the tail. The worse side is the long one, so it lends less. Tuned.
 const LENT_TO_WORSE: f64 = 0.15;
 const LENT_TO_BETTER: f64 = 0.05;
-/// A second test is a second chance of a false alarm, so its p-value is multiplied by this, as in
-/// a weighted Bonferroni correction. Tuned.
+/// What a look without the worst runs pays, in [`Estimate::at_a_price`]. Tuned.
 const SECOND_LOOK_PRICE: f64 = 3.0;
-/// A base run with a lower p-value than this, about three standard deviations, is off the level.
-const OFF_LEVEL: f64 = 0.002;
+/// One run averages nothing out, so against a band the floor counts this many times.
+const FLOORS_FOR_ONE_RUN: f64 = 2.0;
+/// Two pairs leave one degree of freedom, which shows nothing.
+const FEWEST_PAIRS: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Estimate {
@@ -35,6 +31,8 @@ pub struct Estimate {
     pub p: f64,
     /// The standard deviation of one run.
     pub noise: f64,
+    /// The degrees of freedom with which the noise is known.
+    pub freedom: f64,
 }
 
 /// The standard error of a step. It can differ by direction.
@@ -74,7 +72,12 @@ impl Estimate {
             ],
             p: t_test(step / its_error, error.freedom),
             noise,
+            freedom: error.freedom,
         }
+    }
+
+    pub fn width(&self) -> f64 {
+        self.interval[1] - self.interval[0]
     }
 
     pub fn excludes_zero(&self) -> bool {
@@ -82,7 +85,23 @@ impl Estimate {
         low > 0.0 || high < 0.0
     }
 
-    fn no_surer_than(self, p: f64) -> Self {
+    /// A second test is a second chance of a false alarm, so its p-value is multiplied by a price,
+    /// as in a weighted Bonferroni correction.
+    pub fn at_a_price(self, price: f64) -> Self {
+        self.no_surer_than((self.p * price).min(1.0))
+    }
+
+    /// The same step, with its noise blended with what is known from elsewhere: a moderated t-test.
+    pub fn moderated(self, known: KnownNoise, runs: [usize; 2], floor: f64) -> Self {
+        let own = KnownNoise::assumed(self.noise, self.freedom);
+        let blended = own.with(known);
+
+        let error = blended.noise() * error_per_noise(runs[0], runs[1]);
+        let error = StepError::symmetric(error.hypot(floor), blended.freedom);
+        Self::new(self.base, self.base + self.step, error, blended.noise())
+    }
+
+    pub fn no_surer_than(self, p: f64) -> Self {
         Self {
             p: self.p.max(p),
             ..self
@@ -90,74 +109,58 @@ impl Estimate {
     }
 }
 
-/// What the head was set against.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Basis {
-    Base,
-    /// The history's last level, together with the base's runs.
-    Level,
-    /// The base's runs lie off the history's level, which therefore gives only the noise.
-    BaseOffLevel,
-}
-
-/// Chooses the method by how many runs there are. `level` is the history since its last change.
-/// None where there is no way to know the noise.
-pub fn estimate(
-    level: &[f64],
-    base: &[f64],
-    head: &[f64],
-    floor: f64,
-) -> Option<(Estimate, Basis)> {
-    if base.len() > 1 && head.len() > 1 {
-        return Some((student(base, head, level, floor)?, Basis::Base));
-    }
-
-    let p_in_level = |runs: &[f64]| band(level, mean(runs), floor).p;
-    if level.len() >= BAND_RUNS && !base.is_empty() && p_in_level(base) < OFF_LEVEL {
-        // The base may be the odd run out, so a head that is back at the level raises no alarm.
-        let estimate = student(base, head, level, floor)?.no_surer_than(p_in_level(head));
-        return Some((estimate, Basis::BaseOffLevel));
-    }
-
-    let reference = [level, base].concat();
-    let estimate = match head {
-        [only] if reference.len() >= BAND_RUNS => band(&reference, *only, floor),
-        _ => student(&reference, head, &[], floor)?,
-    };
-    let basis = if level.is_empty() {
-        Basis::Base
-    } else {
-        Basis::Level
-    };
-    Some((estimate, basis))
-}
-
 /// Student's t-test. Earlier runs add to what is known of the noise, and show whether runs in a row
 /// move together.
-pub fn student(base: &[f64], head: &[f64], earlier: &[f64], floor: f64) -> Option<Estimate> {
-    let groups = [base, head, earlier];
-    let freedom: usize = groups.iter().map(|runs| runs.len().saturating_sub(1)).sum();
-    if freedom == 0 || base.is_empty() || head.is_empty() {
+pub fn student(base: &[f64], head: &[f64], earlier: KnownNoise, floor: f64) -> Option<Estimate> {
+    let of_sides = KnownNoise::of([base, head]);
+    let pooled = of_sides.with(earlier);
+    if pooled.freedom == 0.0 || base.is_empty() || head.is_empty() {
         return None;
     }
 
-    let pooled_squares: f64 = groups.into_iter().map(squares).sum();
-    let noise = (pooled_squares / freedom as f64).sqrt();
-    let together = if head.len() > 1 && earlier.len() >= BAND_RUNS {
-        widening(autocorrelation(earlier))
+    // A quiet history doesn't make up for a noisy day.
+    let is_repeated = base.len() > 1 && head.len() > 1;
+    let noise = if is_repeated {
+        pooled.noise().max(of_sides.noise())
+    } else {
+        pooled.noise()
+    };
+    let together = if head.len() > 1 {
+        widening(earlier.autocorrelation)
     } else {
         1.0
     };
 
-    let error = together * noise * error_per_noise(base, head);
-    let error = StepError::symmetric(error.hypot(floor), freedom as f64);
+    let error = together * noise * error_per_noise(base.len(), head.len());
+    let error = StepError::symmetric(error.hypot(floor), pooled.freedom);
     Some(Estimate::new(mean(base), mean(head), error, noise))
+}
+
+/// The paired t-test, in which whatever both runs of a pair have in common cancels.
+pub fn paired(pairs: &[[f64; 2]], floor: f64) -> Option<Estimate> {
+    if pairs.len() < FEWEST_PAIRS {
+        return None;
+    }
+
+    let bases: Vec<f64> = pairs.iter().map(|[base, _]| *base).collect();
+    let steps: Vec<f64> = pairs.iter().map(|[base, head]| head - base).collect();
+    let of_steps = KnownNoise::of([&steps]);
+
+    let error = of_steps.noise() / (pairs.len() as f64).sqrt();
+    let error = StepError::symmetric(error.hypot(floor), of_steps.freedom);
+    let noise = of_steps.noise() / std::f64::consts::SQRT_2;
+    Some(Estimate::new(
+        mean(&bases),
+        mean(&bases) + mean(&steps),
+        error,
+        noise,
+    ))
 }
 
 /// A second look without each side's worst run, since one hot phone can hide a change.
 pub fn without_worst(base: &[f64], head: &[f64], floor: f64) -> Option<Estimate> {
     let estimate = yuen(base, head, Trim { best: 0, worst: 1 }, floor)?;
-    Some(estimate.no_surer_than((estimate.p * SECOND_LOOK_PRICE).min(1.0)))
+    Some(estimate.at_a_price(SECOND_LOOK_PRICE))
 }
 
 /// How many runs to leave out at each end.
@@ -181,7 +184,7 @@ pub fn yuen(base: &[f64], head: &[f64], trim: Trim, floor: f64) -> Option<Estima
     let to = trimmed(head, trim)?;
 
     let error = (from.variance + to.variance).sqrt();
-    let noise = error / error_per_noise(base, head);
+    let noise = error / error_per_noise(base.len(), head.len());
     let freedom = 2 * (from.kept.min(to.kept) - 1);
 
     let error = StepError::symmetric(error.hypot(floor), freedom as f64);
@@ -205,8 +208,8 @@ fn trimmed(runs: &[f64], trim: Trim) -> Option<Trimmed> {
 }
 
 /// The error of a difference of two means, for a noise of 1.
-fn error_per_noise(base: &[f64], head: &[f64]) -> f64 {
-    (1.0 / base.len() as f64 + 1.0 / head.len() as f64).sqrt()
+fn error_per_noise(base_runs: usize, head_runs: usize) -> f64 {
+    (1.0 / base_runs as f64 + 1.0 / head_runs as f64).sqrt()
 }
 
 /// One run against many: a prediction interval around their median. Noise is lopsided, so each
@@ -222,12 +225,12 @@ pub fn band(reference: &[f64], head: f64, floor: f64) -> Estimate {
     let worse = semivariance(1.0);
     let better = semivariance(-1.0);
 
-    // The median is uncertain too. And one run averages nothing out, so the floor counts double.
+    // The median is uncertain too.
     let error = |variance: f64, other: f64, lent: f64| {
         let variance = (1.0 - lent) * variance + lent * other;
         (variance * (1.0 + MEDIAN_VARIANCE / runs))
             .sqrt()
-            .hypot(2.0 * floor)
+            .hypot(FLOORS_FOR_ONE_RUN * floor)
     };
     let error = StepError {
         to_worse: error(worse, better, LENT_TO_WORSE),

@@ -1,0 +1,66 @@
+//! Where the catalog's baselines start a series afresh.
+
+use crate::catalog::Baseline;
+use crate::record::SeriesKey;
+use crate::store::{Dataset, RunInfo, RunPlace, Timeline};
+use crate::verdict::rules::{MetricRules, Scope};
+
+/// One of the catalog's baselines, with the first run of its commit.
+#[derive(Clone, Copy)]
+pub struct Restart<'a> {
+    pub baseline: &'a Baseline,
+    pub first: RunPlace<'a>,
+}
+
+pub struct Restarts<'a> {
+    rules: MetricRules<'a>,
+    timeline: Timeline<'a>,
+    /// Oldest first.
+    all: Vec<Restart<'a>>,
+}
+
+impl<'a> Restarts<'a> {
+    /// Finds the catalog's baselines among the runs. One that no run measured gets a note.
+    pub fn find(rules: MetricRules<'a>, datasets: &[&'a Dataset], notes: &mut Vec<String>) -> Self {
+        let runs = datasets.iter().flat_map(|dataset| &dataset.runs);
+        let timeline = Timeline::of(runs.clone());
+
+        let mut all = Vec::new();
+        for baseline in &rules.catalog.baselines {
+            let commit = baseline.commit.to_ascii_lowercase();
+            let of_commit = runs.clone().filter(|run| run.commit.starts_with(&commit));
+            match of_commit.map(|run| timeline.place(run)).min() {
+                Some(first) => all.push(Restart { baseline, first }),
+                None => notes.push(format!(
+                    "No run here is of commit {commit}, so the catalog's baseline there is not \
+                     applied"
+                )),
+            }
+        }
+
+        all.sort_by_key(|restart| restart.first);
+        Self {
+            rules,
+            timeline,
+            all,
+        }
+    }
+
+    /// Those that apply to a series, oldest first.
+    pub fn of(&self, key: &SeriesKey) -> Vec<Restart<'a>> {
+        let applies = |Restart { baseline, .. }: &Restart| {
+            let scope = Scope {
+                metric: &baseline.metric,
+                model: &baseline.model,
+                config: &baseline.config,
+                device: &baseline.device,
+            };
+            scope.covers(key, self.rules.catalog)
+        };
+        self.all.iter().copied().filter(applies).collect()
+    }
+
+    pub fn is_before(&self, run: &'a RunInfo, restart: &Restart<'a>) -> bool {
+        self.timeline.place(run) < restart.first
+    }
+}

@@ -1,0 +1,126 @@
+//! What a comparison says of a series in words.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::differences::{changed_args, changed_settings};
+use super::method::Basis;
+use super::runs::{Evidence, Measured, Restart};
+use crate::record::SeriesKey;
+use crate::store::{Dataset, Point};
+use crate::text::{count, short};
+
+/// A setting that holds for this many runs before the head is not one that is new in each.
+const STEADY_RUNS: usize = 3;
+
+/// Which runs the head was set against.
+pub fn baseline(basis: Basis, evidence: &Evidence) -> String {
+    let base = runs(&evidence.base, "base run");
+    let mut earlier = runs(&evidence.level, "earlier run");
+    if evidence.follows_a_change {
+        earlier += " since the last change";
+    }
+
+    match basis {
+        Basis::Pairs => format!("{base}, round by round"),
+        Basis::Base if evidence.level.is_empty() => base,
+        Basis::Base => format!("{base}, with the noise of {earlier}"),
+        Basis::BaseOffLevel => format!("{base}, off the level of {earlier}"),
+        Basis::Level if evidence.base.is_empty() => earlier,
+        Basis::Level => format!("{base} and {earlier}"),
+    }
+}
+
+/// The same where no test is made: the base, or else the history.
+pub fn plain_baseline(evidence: &Evidence) -> String {
+    if evidence.base.is_empty() {
+        runs(&evidence.level, "earlier run")
+    } else {
+        runs(&evidence.base, "base run")
+    }
+}
+
+/// Such as `5 base runs (a1b2c3d)`, or `30 earlier runs (a1b2c3d to e4f5a6b)`.
+fn runs(all: &[Measured], noun: &str) -> String {
+    let ends = all.first().into_iter().chain(all.last());
+    let names = ends
+        .map(|one| one.run.label())
+        .filter(|name| !name.is_empty())
+        .dedup()
+        .join(" to ");
+
+    let runs = count(all.len(), noun);
+    if names.is_empty() {
+        runs
+    } else {
+        format!("{runs} ({names})")
+    }
+}
+
+/// The settings in which the head differs from its baseline: the change under test.
+pub fn what_differs(evidence: &Evidence) -> Option<String> {
+    let baseline = if evidence.base.is_empty() {
+        &evidence.level
+    } else {
+        &evidence.base
+    };
+    let before = points(&baseline[baseline.len().saturating_sub(STEADY_RUNS)..]);
+    let after = points(&evidence.head);
+
+    let changes = [
+        changed_args(&before, &after),
+        changed_settings(&before, &after),
+    ];
+    let changes = changes.into_iter().flatten().unique().join(", ");
+    (!changes.is_empty()).then(|| format!("The sides differ in {changes}"))
+}
+
+fn points<'a>(all: &[Measured<'a>]) -> Vec<&'a Point> {
+    all.iter().map(|one| one.point).collect()
+}
+
+pub fn new_baseline(restart: Restart) -> String {
+    let commit = short(&restart.baseline.commit);
+    let reason = &restart.baseline.reason;
+
+    format!("The catalog starts a new baseline at {commit}. {reason}")
+        .trim()
+        .into()
+}
+
+/// A dataset's series by all but their OS and their kind of pool.
+pub struct Neighbours<'a> {
+    side: &'static str,
+    keys: HashMap<[&'a str; 4], &'a SeriesKey>,
+}
+
+impl<'a> Neighbours<'a> {
+    /// `side` names the dataset at the start of a sentence.
+    pub fn of(side: &'static str, dataset: &'a Dataset) -> Self {
+        let keys = dataset.series.iter().rev().map(|series| &series.key);
+        Self {
+            side,
+            keys: keys.map(|key| (neighbourhood(key), key)).collect(),
+        }
+    }
+
+    /// Says so where this side has the series on another OS version or kind of pool.
+    pub fn ran_elsewhere(&self, key: &SeriesKey) -> String {
+        let side = self.side;
+
+        match self.keys.get(&neighbourhood(key)) {
+            Some(SeriesKey { device, .. }) if device.pool != key.device.pool => {
+                format!("{side} ran on {device}: private and public phones are different series")
+            }
+            Some(SeriesKey { os, .. }) if *os != key.os => {
+                format!("{side} ran on {os}: each OS version is its own series")
+            }
+            _ => String::new(),
+        }
+    }
+}
+
+fn neighbourhood(key: &SeriesKey) -> [&str; 4] {
+    [&key.model, &key.config, &key.device.machine, &key.metric]
+}
