@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::comparison::{Comparison, Judged};
 use super::decide::decide;
 use super::failures::add_failures;
+use super::few_runs::lend_noise;
 use super::gate::apply_limits;
 use super::rules::MetricRules;
 use super::runs::{Compared, Sides};
@@ -24,6 +25,7 @@ pub fn compare(compared: &Compared, rules: MetricRules) -> Comparison {
         .filter_map(|key| weigher.weigh(key))
         .collect_vec();
 
+    lend_noise(&mut all);
     decide(&mut all);
     for Weighed { judged, rule, .. } in &mut all {
         apply_limits(judged, rule);

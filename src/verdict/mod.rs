@@ -11,6 +11,7 @@ mod comparison;
 mod decide;
 mod differences;
 mod failures;
+mod few_runs;
 mod gate;
 mod history;
 mod latest;
