@@ -13,7 +13,7 @@ use super::power::smallest_step;
 use super::rules::{MetricRules, SeriesRule};
 use super::runs::{Restart, Restarts};
 use super::scale::Scale;
-use super::silence::{Silence, silence};
+use super::silence::{Clock, Silence};
 use super::stats::{median, squares};
 use crate::catalog::Better;
 use crate::record::SeriesKey;
@@ -86,6 +86,7 @@ pub struct TrendFinder<'a> {
     dataset: &'a Dataset,
     rules: MetricRules<'a>,
     restarts: Restarts<'a>,
+    clock: Clock<'a>,
     runs_a_side: usize,
     /// The smallest step for a noise of 1. It is slow to work out, and the same for every series.
     step_per_noise: f64,
@@ -102,6 +103,7 @@ impl<'a> TrendFinder<'a> {
             dataset,
             rules,
             restarts,
+            clock: Clock::of(dataset),
             runs_a_side,
             step_per_noise: smallest_step(runs_a_side),
         }
@@ -141,7 +143,7 @@ impl<'a> TrendFinder<'a> {
                 .iter()
                 .map(|restart| restart.first.run.commit.clone())
                 .collect(),
-            silent: silence(self.dataset, points),
+            silent: self.clock.silence(points),
             note: notes.join(". "),
             levels: stretches
                 .iter()
