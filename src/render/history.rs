@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::document::Document;
 use super::numbers::{before_and_after, number, percent, quantity, share};
 use super::table::{SHORT_REPORT, Table};
-use crate::text::{count, short};
+use crate::text::{count, short, some_of};
 use crate::time::date;
 use crate::verdict::{History, Trend};
 
@@ -26,10 +26,33 @@ pub fn history(history: &History) -> Document {
 
     Document {
         title,
-        lines: history.notes.clone(),
+        lines: history
+            .notes
+            .iter()
+            .cloned()
+            .chain(series_notes(history))
+            .collect(),
         tables: vec![changes, silent, noise_by_device(history), by_series],
         ..Document::default()
     }
+}
+
+/// Each note once, after the series that it is about.
+fn series_notes(history: &History) -> impl Iterator<Item = String> {
+    let noted = history.series.iter().filter(|trend| !trend.note.is_empty());
+    let by_note = noted.into_group_map_by(|trend| &trend.note);
+
+    by_note
+        .into_iter()
+        .sorted_by_key(|(note, _)| *note)
+        .map(|(note, trends)| {
+            let name = |trend: &&Trend| format!("{} {}", trend.key.model, trend.key.metric);
+            let names = trends
+                .iter()
+                .map(|trend| name(trend).trim().to_owned())
+                .unique();
+            format!("{}: {note}", some_of(names, 4))
+        })
 }
 
 pub fn noise_by_device(history: &History) -> Table {

@@ -85,14 +85,17 @@ impl OpenSeries {
         let trend = self.trend();
         let better = trend.better.name();
         let runs = count(trend.runs, "run");
-        let facts = format!("{}, {better} is better. {runs}.", trend.key.metric);
-        if trend.noise.is_none() {
-            return facts;
-        }
+        let mut facts = format!("{}, {better} is better. {runs}.", trend.key.metric);
 
-        let noise = share(trend.noise);
-        let smallest = share(trend.smallest_change);
-        format!("{facts} Noise {noise}; five runs a side could show {smallest}.")
+        if trend.noise.is_some() {
+            let noise = share(trend.noise);
+            let smallest = share(trend.smallest_change);
+            facts += &format!(" Noise {noise}; five runs a side could show {smallest}.");
+        }
+        if !trend.note.is_empty() {
+            facts += &format!(" {}.", trend.note);
+        }
+        facts
     }
 
     /// `2026-01-31 0123abc: 12.5 ms`.
