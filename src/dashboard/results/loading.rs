@@ -10,7 +10,7 @@ use crate::dashboard::remark::Remark;
 use crate::error::{Error, Result};
 use crate::github::{self, RunRef, Transport};
 use crate::readers::{FileErrors, archive, is_hidden, is_result_name};
-use crate::store::{Dataset, DatasetBuilder, Provenance};
+use crate::store::{Dataset, DatasetBuilder, Provenance, join_series};
 use crate::text::count;
 
 /// The value of `src` in a link for the sample data.
@@ -76,7 +76,7 @@ impl ResultsSource {
 
         let mut errors = intake.errors;
         errors.broken.extend(outcome.err());
-        LoadedResults::new(builder, errors)
+        LoadedResults::new(builder, errors, catalog)
     }
 }
 
@@ -101,11 +101,13 @@ impl LoadedResults {
         }
 
         let errors = intake.errors;
-        Self::new(so_far.clone(), errors)
+        Self::new(so_far.clone(), errors, catalog)
     }
 
-    fn new(builder: DatasetBuilder, errors: FileErrors) -> Self {
-        let dataset = builder.finish();
+    fn new(builder: DatasetBuilder, errors: FileErrors, catalog: &Catalog) -> Self {
+        // The filters must offer the names that the series are judged under.
+        let mut dataset = builder.finish();
+        join_series(catalog, &mut dataset, &mut []);
 
         let all = errors.broken.iter().chain(&errors.skipped);
         let mut remarks: Vec<_> = all.map(Remark::from).collect();
