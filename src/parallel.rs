@@ -34,15 +34,15 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
     }
 }
 
-/// Cuts the items into one share for each thread, and does the work on each share. The results are
-/// in the order of the shares.
-pub fn in_shares<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+/// Cuts the items into one batch for each thread, and does the work on each batch. The results are
+/// in the order of the batches.
+pub fn in_batches<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
     let Some(pool) = pool_for(items) else {
         return vec![work(items)];
     };
 
-    let share = items.len().div_ceil(pool.current_num_threads());
-    pool.install(|| items.par_chunks(share).map(&work).collect())
+    let batch_size = items.len().div_ceil(pool.current_num_threads());
+    pool.install(|| items.par_chunks(batch_size).map(&work).collect())
 }
 
 fn pool_for<T>(items: &[T]) -> Option<&'static ThreadPool> {

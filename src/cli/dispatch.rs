@@ -184,7 +184,7 @@ impl Requester for Terminal<'_> {
 /// Prints the plan and its notes, or refuses it.
 fn preview(args: &Args, order: &DispatchOrder, catalog: &Catalog, plan: &Plan) -> Result<()> {
     let mut remarks = plan.notes.clone();
-    remarks.retain(|note| note.level != Severity::Error);
+    remarks.retain(|note| note.severity != Severity::Error);
     output::notes(&remarks);
     if let Some(refusal) = plan.refusal() {
         return Err(refusal);

@@ -82,7 +82,7 @@ pub fn error(error: &Error) {
 
 pub fn notes(notes: &[Note]) {
     for note in notes {
-        match note.level {
+        match note.severity {
             Severity::Note => say(&format!("note: {}", note.one_line())),
             Severity::Warning => warn(&note.one_line()),
             Severity::Error => error(&note.to_error()),

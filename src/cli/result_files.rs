@@ -33,8 +33,8 @@ pub fn read_into(
 ) -> Result<()> {
     let found = find(paths, errors)?;
 
-    for share in parallel::in_shares(&found, |share| read_share(catalog, share)) {
-        let (gathered, its_errors) = share?;
+    for batch in parallel::in_batches(&found, |batch| read_batch(catalog, batch)) {
+        let (gathered, its_errors) = batch?;
         builder.append(gathered);
         errors.append(its_errors);
     }
@@ -164,11 +164,11 @@ fn visit_each(found: &[ResultFile], errors: &mut FileErrors, visit: Visit) -> Re
     Ok(())
 }
 
-fn read_share(catalog: &Catalog, share: &[ResultFile]) -> Result<(DatasetBuilder, FileErrors)> {
+fn read_batch(catalog: &Catalog, batch: &[ResultFile]) -> Result<(DatasetBuilder, FileErrors)> {
     let mut builder = DatasetBuilder::default();
     let mut errors = FileErrors::default();
 
-    visit_each(share, &mut errors, &mut |path, file| {
+    visit_each(batch, &mut errors, &mut |path, file| {
         builder.read(file, &Provenance::of_path(catalog, path))
     })?;
     Ok((builder, errors))

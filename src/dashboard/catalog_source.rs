@@ -45,8 +45,8 @@ pub enum CatalogState {
 
 impl CatalogSource {
     pub fn parse(value: &str) -> Self {
-        if let Some(place) = value.strip_prefix(REPOSITORY_PREFIX) {
-            return Self::Repository(RepositoryBranch::parse(place));
+        if let Some(repo_at_branch) = value.strip_prefix(REPOSITORY_PREFIX) {
+            return Self::Repository(RepositoryBranch::parse(repo_at_branch));
         }
 
         match value {
@@ -59,10 +59,10 @@ impl CatalogSource {
 }
 
 impl RepositoryBranch {
-    fn parse(place: &str) -> Self {
-        let (repo, branch) = match place.split_once('@') {
+    fn parse(repo_at_branch: &str) -> Self {
+        let (repo, branch) = match repo_at_branch.split_once('@') {
             Some((repo, branch)) => (repo, Some(branch.into())),
-            None => (place, None),
+            None => (repo_at_branch, None),
         };
 
         Self {
@@ -78,14 +78,14 @@ impl RepositoryBranch {
 }
 
 /// The source for `OWNER/NAME` or `OWNER/NAME@BRANCH`.
-pub fn repository_source(place: &str) -> String {
-    format!("{REPOSITORY_PREFIX}{place}")
+pub fn repository_source(repo_at_branch: &str) -> String {
+    format!("{REPOSITORY_PREFIX}{repo_at_branch}")
 }
 
 /// Whoever takes a repository's catalog will want to start runs in that repository too.
-pub fn choose_repository(link: &mut Link, place: &str) {
-    link.set("repo", &RepositoryBranch::parse(place).repo);
-    link.set("catalog", &repository_source(place));
+pub fn choose_repository(link: &mut Link, repo_at_branch: &str) {
+    link.set("repo", &RepositoryBranch::parse(repo_at_branch).repo);
+    link.set("catalog", &repository_source(repo_at_branch));
 }
 
 pub fn default_catalog() -> Result<Catalog> {
@@ -161,12 +161,12 @@ mod tests {
         choose_repository(&mut link, "o/other@next");
         assert_eq!(link.get("repo"), "o/other");
 
-        let CatalogSource::Repository(place) = CatalogSource::parse(link.get("catalog")) else {
+        let CatalogSource::Repository(source) = CatalogSource::parse(link.get("catalog")) else {
             panic!("{link:?}");
         };
-        assert_eq!(place.branch.as_deref(), Some("next"));
+        assert_eq!(source.branch.as_deref(), Some("next"));
 
-        let missing = block_on(place.fetch(FakeHost::new(&[]), &access())).unwrap_err();
+        let missing = block_on(source.fetch(FakeHost::new(&[]), &access())).unwrap_err();
         assert_eq!(missing.cause, "there is no benchmatrix.toml");
     }
 

@@ -194,8 +194,8 @@ impl Grid {
 
         for GridRow { head, squares } in &window.rows {
             for (device, squares) in window.devices.iter().zip(squares) {
-                let place = format!("{} {} {device}", head.model, head.config);
-                let line = |it: &Square| format!("{place}: {} {}", it.tone.mark(), it.label);
+                let cell = format!("{} {} {device}", head.model, head.config);
+                let line = |it: &Square| format!("{cell}: {} {}", it.tone.mark(), it.label);
                 lines.extend(squares.iter().map(line));
             }
         }

@@ -32,7 +32,7 @@ impl From<&Note> for Remark {
         let next = page_words(&note.next);
         let line = format!("{cause}. {next}").trim_end().to_owned();
 
-        match note.level {
+        match note.severity {
             Severity::Error => Self::Alert { cause, next },
             Severity::Warning => Self::Warning(line),
             Severity::Note => Self::Info(line),
@@ -44,8 +44,8 @@ impl From<&Note> for Remark {
 fn notes_and_errors_carry_the_words_of_the_page() {
     use crate::remedy::Remedy;
 
-    let note = |level, next| Note {
-        level,
+    let note = |severity, next| Note {
+        severity,
         message: "No models".into(),
         next,
     };

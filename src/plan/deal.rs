@@ -10,7 +10,7 @@ use super::limits::DealtSize;
 use super::note::{Notes, Severity};
 use super::objections;
 use super::resolve::{Asked, AskedModel};
-use super::rules::{ModelRules, Placement, is_among};
+use super::rules::{Hosting, ModelRules, is_among};
 use super::seat::Seat;
 use crate::catalog::{Catalog, Config, Variant};
 
@@ -81,7 +81,7 @@ impl<'a> Dealer<'a> {
                     variant,
                 };
                 match rules.decide(config, variant) {
-                    Ok(placement) => self.place(combination, placement, notes),
+                    Ok(hosting) => self.take_in(combination, hosting, notes),
                     Err(obstacle) => self.leave_out(combination, obstacle),
                 }
             }
@@ -89,8 +89,8 @@ impl<'a> Dealer<'a> {
     }
 
     /// A combination that moves is out on the variant that was asked for, and runs on its host.
-    fn place(&mut self, combination: Combination<'a>, placement: Placement<'a>, notes: &mut Notes) {
-        if let Some(obstacle) = placement.moved_by {
+    fn take_in(&mut self, combination: Combination<'a>, hosting: Hosting<'a>, notes: &mut Notes) {
+        if let Some(obstacle) = hosting.moved_by {
             let Combination { model, config, .. } = combination;
             let message = format!("'{model}' with '{}': {}", config.name, obstacle.message);
             self.dealt.size.reason_bytes += message.len();
@@ -100,7 +100,7 @@ impl<'a> Dealer<'a> {
             self.leave_out(combination, obstacle);
         }
 
-        self.add_cell(combination, placement.host);
+        self.add_cell(combination, hosting.host);
     }
 
     fn add_cell(&mut self, combination: Combination<'a>, host: &'a Variant) {

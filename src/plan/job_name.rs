@@ -45,7 +45,7 @@ struct ListedValues<'a> {
     is_cut: bool,
 }
 
-/// What one place in a job's name holds if the job is a given cell's.
+/// What one position in a job's name holds if the job is a given cell's.
 enum Expected {
     Word(String),
     /// Another planner can deal other pools and have other params, so any of those will do.
@@ -151,7 +151,7 @@ impl<'a> JobName<'a> {
         has_right_length && shown.iter().zip(expected).enumerate().all(agrees)
     }
 
-    /// Model, config and device by their places in a row, for a run whose plan isn't known.
+    /// Model, config and device by their positions in a row, for a run whose plan isn't known.
     pub fn names(&self, row_template: &Args) -> ShownNames {
         let values = &self.values;
         if self.id.is_some() {
@@ -165,8 +165,8 @@ impl<'a> JobName<'a> {
         let name_of = |placeholder: &str| {
             let is_it =
                 |value: &Value| value.as_str().and_then(template::whole) == Some(placeholder);
-            let place = row_template.values().position(is_it);
-            place.map_or(ShownName::Absent, |place| values.name_at(place))
+            let position = row_template.values().position(is_it);
+            position.map_or(ShownName::Absent, |position| values.name_at(position))
         };
         let variant = match name_of("variant") {
             // The cut may have taken a variant with it.

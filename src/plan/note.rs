@@ -7,7 +7,8 @@ use crate::remedy::Remedy;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Note {
-    pub level: Severity,
+    #[serde(rename = "level")]
+    pub severity: Severity,
     pub message: String,
     pub next: Remedy,
 }
@@ -38,9 +39,9 @@ pub struct Notes {
 }
 
 impl Notes {
-    pub fn add(&mut self, level: Severity, message: impl Into<String>, next: impl Into<Remedy>) {
+    pub fn add(&mut self, severity: Severity, message: impl Into<String>, next: impl Into<Remedy>) {
         self.all.push(Note {
-            level,
+            severity,
             message: message.into(),
             next: next.into(),
         });
@@ -55,7 +56,7 @@ impl Notes {
     }
 
     pub fn has_refusal(&self) -> bool {
-        self.all.iter().any(|note| note.level == Severity::Error)
+        self.all.iter().any(|note| note.severity == Severity::Error)
     }
 
     pub fn into_vec(self) -> Vec<Note> {

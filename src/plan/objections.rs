@@ -42,13 +42,13 @@ fn check_runs_somewhere(rules: &ModelRules, config: &Config) -> Result<()> {
         return Ok(());
     }
 
-    let places = wanted.iter().copied().map(platform_or_label);
+    let platforms = wanted.iter().copied().map(platform_or_label);
     let causes = obstacles.iter().map(|obstacle| &obstacle.message);
     let cause = format!(
         "Unsupported config '{}' for model '{}' on '{}'. {}",
         config.name,
         rules.model.name,
-        places.unique().join("', '"),
+        platforms.unique().join("', '"),
         causes.unique().join(". "),
     );
     Err(Error::new(cause, way_out(rules, &wanted, &obstacles)))

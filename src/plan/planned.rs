@@ -70,7 +70,7 @@ impl Plan {
 
     /// Every reason to refuse the request, as one error.
     pub(crate) fn refusal(&self) -> Option<Error> {
-        let is_refusal = |note: &&Note| note.level == Severity::Error;
+        let is_refusal = |note: &&Note| note.severity == Severity::Error;
         Error::all(self.notes.iter().filter(is_refusal).map(Note::to_error))
     }
 

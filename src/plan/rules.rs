@@ -15,7 +15,7 @@ pub struct ModelRules<'a> {
 }
 
 /// Where a combination runs.
-pub struct Placement<'a> {
+pub struct Hosting<'a> {
     pub host: &'a Variant,
     /// Why it isn't on the variant that was asked for, where the host is another.
     pub moved_by: Option<Obstacle>,
@@ -60,20 +60,20 @@ impl<'a> ModelRules<'a> {
     }
 
     /// Where a combination runs. The first check that fails gives the reason why it doesn't.
-    pub fn decide(&self, config: &Config, variant: &'a Variant) -> Result<Placement<'a>, Obstacle> {
+    pub fn decide(&self, config: &Config, variant: &'a Variant) -> Result<Hosting<'a>, Obstacle> {
         self.check_fit(config, variant)?;
         self.check_filters(config)?;
         self.check_exclusions(config, variant)?;
 
-        let placement = self.place(config, variant)?;
-        self.check_exclusions(config, placement.host)?;
-        Ok(placement)
+        let hosting = self.find_host(config, variant)?;
+        self.check_exclusions(config, hosting.host)?;
+        Ok(hosting)
     }
 
     /// Whether a combination could run, whatever the request's filters and exclusions say.
     pub fn check_support(&self, config: &Config, variant: &'a Variant) -> Result<(), Obstacle> {
         self.check_fit(config, variant)?;
-        self.place(config, variant)?;
+        self.find_host(config, variant)?;
         Ok(())
     }
 
@@ -132,10 +132,10 @@ impl<'a> ModelRules<'a> {
     }
 
     /// On the variant itself, or on the first other one of its device that has what it lacks.
-    fn place(&self, config: &Config, variant: &'a Variant) -> Result<Placement<'a>, Obstacle> {
+    fn find_host(&self, config: &Config, variant: &'a Variant) -> Result<Hosting<'a>, Obstacle> {
         self.check_enabled(config, variant)?;
         let Some(UnmetNeed { need, whose, rule }) = self.unmet_need(config, variant) else {
-            return Ok(Placement {
+            return Ok(Hosting {
                 host: variant,
                 moved_by: None,
             });
@@ -152,7 +152,7 @@ impl<'a> ModelRules<'a> {
         self.check_enabled(config, host)?;
 
         let message = format!("Needs {need}, so it runs on {}", host.label());
-        Ok(Placement {
+        Ok(Hosting {
             host,
             moved_by: Some(Obstacle::new(Reason::Moved, rule, message)),
         })

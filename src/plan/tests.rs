@@ -138,7 +138,7 @@ fn a_cuda_row_has_the_keys_of_its_workflow() {
     });
 
     assert_eq!(plan.matrix()["include"], json!([row]));
-    assert_eq!(plan.notes[0].level, Severity::Warning);
+    assert_eq!(plan.notes[0].severity, Severity::Warning);
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn refusals_and_warnings_name_the_cause_and_the_next_step() {
         // The many notes of cells that move to another iOS would bury the rest.
         let notes = executorch(query).notes;
         for note in notes.iter().filter(|note| !note.message.contains("ios18")) {
-            transcript += &format!("  {:?}: {}\n", note.level, note.one_line());
+            transcript += &format!("  {:?}: {}\n", note.severity, note.one_line());
         }
     }
     insta::assert_snapshot!(transcript);

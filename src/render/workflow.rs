@@ -3,7 +3,7 @@
 use super::escape::log_safe;
 use crate::plan::{Note, Severity};
 
-/// The runner shows no more annotations of one level in a step.
+/// The runner shows no more annotations of one severity in a step.
 const MAX_ANNOTATIONS: usize = 10;
 /// The runner cuts an annotation at 4,096 characters.
 const MAX_MESSAGE: usize = 4000;
@@ -17,18 +17,18 @@ pub fn set_output(name: &str, value: &str) -> String {
 pub fn annotations(notes: &[Note]) -> String {
     let mut commands = String::new();
 
-    for level in [Severity::Error, Severity::Warning, Severity::Note] {
-        for message in messages_at(level, notes) {
+    for severity in [Severity::Error, Severity::Warning, Severity::Note] {
+        for message in messages_at(severity, notes) {
             let message: String = log_safe(&message).chars().take(MAX_MESSAGE).collect();
-            commands += &format!("::{}::{}\n", command_for(level), escaped(&message));
+            commands += &format!("::{}::{}\n", command_for(severity), escaped(&message));
         }
     }
     commands
 }
 
-/// Where a level has too many messages, its last one holds the rest.
-fn messages_at(level: Severity, notes: &[Note]) -> Vec<String> {
-    let notes = notes.iter().filter(|note| note.level == level);
+/// Where a severity has too many messages, its last one holds the rest.
+fn messages_at(severity: Severity, notes: &[Note]) -> Vec<String> {
+    let notes = notes.iter().filter(|note| note.severity == severity);
     let mut messages: Vec<String> = notes.map(Note::one_line).collect();
 
     if messages.len() > MAX_ANNOTATIONS {
@@ -38,8 +38,8 @@ fn messages_at(level: Severity, notes: &[Note]) -> Vec<String> {
     messages
 }
 
-fn command_for(level: Severity) -> &'static str {
-    match level {
+fn command_for(severity: Severity) -> &'static str {
+    match severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Note => "notice",

@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Serialize;
 
+use super::attribution::{cell_of, cells_named_by_path};
 use super::outcome::{Evidence, Outcome, current, outcome};
-use super::place::{cells_named_by_path, place};
 use crate::plan::{Cell, Plan};
 use crate::record::Record;
 
@@ -68,7 +68,7 @@ impl Report {
         for FileRecords { path, records } in files {
             let named = cells_named_by_path(plan, path);
             for record in records {
-                match place(plan, record, &named) {
+                match cell_of(plan, record, &named) {
                     Ok(index) => by_cell[index].push(record),
                     Err(why) => {
                         *unplaced

@@ -1,8 +1,8 @@
 //! Records against a plan: what became of each cell.
 
 mod account;
+mod attribution;
 mod outcome;
-mod place;
 mod ready;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;

@@ -16,9 +16,13 @@ const MOST_NOTES: usize = 12;
 /// `results` to tell the noise, how small a change it could show.
 pub fn plan_remarks(catalog: &Catalog, plan: &Plan, results: Option<&Dataset>) -> Vec<Remark> {
     let gravest_first = [Severity::Error, Severity::Warning, Severity::Note];
-    let of_level = |level| plan.notes.iter().filter(move |note| note.level == level);
+    let of_severity = |severity| {
+        plan.notes
+            .iter()
+            .filter(move |note| note.severity == severity)
+    };
 
-    let notes = gravest_first.into_iter().flat_map(of_level);
+    let notes = gravest_first.into_iter().flat_map(of_severity);
     let mut remarks = notes.take(MOST_NOTES).map(Remark::from).collect_vec();
 
     let left_out = plan.notes.len() - remarks.len();
@@ -45,8 +49,8 @@ mod tests {
 
     #[test]
     fn the_gravest_notes_are_never_the_ones_left_out() {
-        let note = |level| Note {
-            level,
+        let note = |severity| Note {
+            severity,
             message: "Hm".into(),
             next: "".into(),
         };

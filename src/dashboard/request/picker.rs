@@ -140,7 +140,7 @@ impl NameSearch {
         Some((active.unwrap_or(0) + last) % self.suggestions.len())
     }
 
-    /// The suggestions to draw, with their places: a window that keeps the active one in sight.
+    /// The suggestions to draw, with their positions: a window that keeps the active one in sight.
     pub fn in_sight(&self, active: Option<usize>) -> Vec<(usize, Suggestion)> {
         let first = active.unwrap_or(0).saturating_sub(SHOWN_ABOVE_ACTIVE);
         let numbered = self.suggestions.iter().cloned().enumerate();

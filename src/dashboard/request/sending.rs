@@ -182,7 +182,7 @@ impl Submission<'_> {
 fn ensure_runnable(plan: &Plan) -> Result<()> {
     let notes = plan.notes.iter();
     let reasons = notes
-        .filter(|note| note.level == Severity::Error)
+        .filter(|note| note.severity == Severity::Error)
         .map(|note| Error::new(&note.message, page_words(&note.next)));
 
     Error::all(reasons).map_or(Ok(()), Err)

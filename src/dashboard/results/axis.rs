@@ -55,7 +55,7 @@ impl Axis {
         }
     }
 
-    /// A value's place, to a tenth of a pixel. One that is off the axis lies at its end.
+    /// A value's coordinate, to a tenth of a pixel. One that is off the axis lies at its end.
     pub fn at(&self, value: f64) -> f64 {
         let Pixels { from, to } = self.pixels;
         let share = (value - self.low) / (self.high - self.low);
@@ -136,8 +136,8 @@ mod tests {
     #[test]
     fn values_lie_between_the_ends_and_equal_ones_in_the_middle() {
         let axis = Axis::new([10.0, 40.0], 0.0, HUNDRED);
-        let places = [10.0, 20.0, 99.0].map(|value| axis.at(value));
-        assert_eq!(places, [0.0, 33.3, 100.0]);
+        let pixels = [10.0, 20.0, 99.0].map(|value| axis.at(value));
+        assert_eq!(pixels, [0.0, 33.3, 100.0]);
 
         assert_eq!(Axis::new([7.0, 7.0], 0.0, HUNDRED).at(7.0), 50.0);
         assert_eq!(Axis::new([], 0.1, HUNDRED).at(0.0), 50.0);

@@ -224,7 +224,7 @@ impl<'a> Plot<'a> {
         format!("M{x} {y}")
     }
 
-    /// The place that lies `slots` to the right of one of the series' points.
+    /// The x that lies `slots` to the right of one of the series' points.
     fn beside(&self, position: usize, slots: f64) -> f64 {
         let run = self.open.series().points[position].run;
         self.runs.at(run as f64 + slots)

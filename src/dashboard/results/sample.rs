@@ -17,7 +17,7 @@ const FIRST_NIGHT: i64 = 1_767_225_600;
 /// The devices take turns at being usual, noisy and quiet.
 const NOISE_BY_DEVICE: [f64; 3] = [0.02, 0.07, 0.012];
 
-// The cells that something happens to, by their places in the plan.
+// The cells that something happens to, by their positions in the plan.
 const REGRESSING_CELL: usize = 0;
 const FAILING_CELL: usize = 4;
 const IMPROVING_CELL: usize = 5;
@@ -68,9 +68,9 @@ fn request(catalog: &Catalog) -> Request {
 
 fn noise_of(cell: &Cell, devices: &[String]) -> f64 {
     let label = cell.device_label();
-    let place = devices.iter().position(|device| *device == label);
+    let position = devices.iter().position(|device| *device == label);
 
-    NOISE_BY_DEVICE[place.unwrap_or(0) % NOISE_BY_DEVICE.len()]
+    NOISE_BY_DEVICE[position.unwrap_or(0) % NOISE_BY_DEVICE.len()]
 }
 
 fn failure() -> Record {

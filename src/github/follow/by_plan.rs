@@ -12,7 +12,7 @@ use crate::plan::{JobName, Plan, Stage};
 #[derive(PartialEq, Eq, Hash)]
 struct JobFit {
     stage: Stage,
-    /// The cells that the job could be for, by their places in the plan.
+    /// The cells that the job could be for, by their positions in the plan.
     cells: Vec<usize>,
 }
 
@@ -38,12 +38,12 @@ impl Board {
         }
 
         for (fit, jobs) in &by_fit {
-            board.place(plan, fit, jobs);
+            board.add_jobs(plan, fit, jobs);
         }
         board
     }
 
-    fn place(&mut self, plan: &Plan, fit: &JobFit, jobs: &[&Job]) {
+    fn add_jobs(&mut self, plan: &Plan, fit: &JobFit, jobs: &[&Job]) {
         let jobs_agree = jobs.iter().map(|job| job.state()).all_equal();
 
         // An export is built once for all its cells, or once a side in an A/B run.
@@ -71,13 +71,16 @@ impl Board {
     }
 
     fn add_to_each_cell(&mut self, fit: &JobFit, job: &Job) {
-        for &place in &fit.cells {
-            self.tiles[place].add(fit.stage, job);
+        for &position in &fit.cells {
+            self.tiles[position].add(fit.stage, job);
         }
     }
 }
 
 fn is_one_export(plan: &Plan, fit: &JobFit) -> bool {
-    let mut exports = fit.cells.iter().map(|&place| &plan.cells[place].export);
+    let mut exports = fit
+        .cells
+        .iter()
+        .map(|&position| &plan.cells[position].export);
     fit.stage == Stage::Export && !fit.cells.is_empty() && exports.all_equal()
 }

@@ -27,7 +27,7 @@ pub fn cells_named_by_path(plan: &Plan, path: &str) -> Vec<usize> {
 }
 
 /// The record's cell, or in words why it has none.
-pub fn place(plan: &Plan, record: &Record, named_by_path: &[usize]) -> Result<usize, String> {
+pub fn cell_of(plan: &Plan, record: &Record, named_by_path: &[usize]) -> Result<usize, String> {
     let id = record.info(Info::CellId);
     if !id.is_empty() {
         let index = plan.cells.iter().position(|cell| cell.id.as_str() == id);
