@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use crate::remedy::Remedy;
+use crate::text::cause_and_next;
 
 /// Why something could not be done.
 ///
@@ -30,6 +31,10 @@ impl Error {
             cause: format!("{}. {}\n{}", earlier.cause, earlier.next, last.cause),
             next: last.next,
         })
+    }
+
+    pub(crate) fn one_line(&self) -> String {
+        cause_and_next(&self.cause, &self.next)
     }
 
     /// Names the file or thing that the cause is about.

@@ -5,6 +5,8 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::text::cause_and_next;
+
 /// Where a problem is shown that has no place of its own.
 pub const START_OF_TEXT: Range<usize> = 0..0;
 
@@ -32,7 +34,7 @@ impl Finding {
         let before = toml.bytes().take(self.span.start);
         let line = 1 + before.filter(|&byte| byte == b'\n').count();
 
-        format!("line {line}: {}. {}", self.cause, self.next)
+        format!("line {line}: {}", cause_and_next(&self.cause, &self.next))
     }
 }
 

@@ -8,7 +8,7 @@ use super::exit::Exit;
 use super::output::{self, Format};
 use super::repository::{FetchedRun, RepoArg};
 use super::{files, result_files};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::github::{Board, visit_results};
 use crate::plan::Plan;
 use crate::readers::{self, FileErrors};
@@ -143,8 +143,8 @@ async fn evidence_of_jobs(fetched: &FetchedRun, plan: &Plan) -> Result<Vec<Evide
 /// A broken file is a note here, and no error: it costs only its own cell, which shows as missing.
 fn notes_on(mut errors: FileErrors, format: Format) -> Result<Vec<String>> {
     let broken = std::mem::take(&mut errors.broken);
-    let mut notes: Vec<_> = broken.iter().map(result_files::in_one_line).collect();
-    let cuts: Vec<_> = errors.cut.iter().map(result_files::in_one_line).collect();
+    let mut notes: Vec<_> = broken.iter().map(Error::one_line).collect();
+    let cuts: Vec<_> = errors.cut.iter().map(Error::one_line).collect();
     result_files::settle(errors)?;
 
     // In the other formats, people read the notes in the report itself.

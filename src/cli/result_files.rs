@@ -75,7 +75,7 @@ fn unsettled_dataset(catalog: &Catalog, paths: &[PathBuf]) -> Result<(Dataset, F
 pub fn settle(errors: FileErrors) -> Result<()> {
     warn_of_skipped(&errors.skipped);
 
-    let cuts = errors.cut.iter().map(in_one_line).collect();
+    let cuts = errors.cut.iter().map(Error::one_line).collect();
     for cut in first_few(cuts, "cut file") {
         output::warn(&cut);
     }
@@ -84,10 +84,6 @@ pub fn settle(errors: FileErrors) -> Result<()> {
     }
 
     Error::all(errors.broken).map_or(Ok(()), Err)
-}
-
-pub fn in_one_line(error: &Error) -> String {
-    format!("{}. {}", error.cause, error.next)
 }
 
 /// One warning for each next step, so that many logs can't hide one compressed result.

@@ -3,6 +3,7 @@
 use super::remedy::page_words;
 use crate::error::Error;
 use crate::plan::{Note, Severity};
+use crate::text::cause_and_next;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Remark {
@@ -30,7 +31,7 @@ impl From<&Note> for Remark {
     fn from(note: &Note) -> Self {
         let cause = note.message.clone();
         let next = page_words(&note.next);
-        let line = format!("{cause}. {next}").trim_end().to_owned();
+        let line = cause_and_next(&cause, &next);
 
         match note.severity {
             Severity::Error => Self::Alert { cause, next },

@@ -58,10 +58,8 @@ impl CellRef {
     /// The cell of a file in an artifact, where the catalog's pattern for the artifact's name
     /// tells it.
     pub fn from_path(catalog: &Catalog, path: &str) -> Option<Self> {
-        path.rsplit(['/', '\\']).find_map(|part| {
-            let name = part.strip_suffix(".zip").unwrap_or(part);
-            Self::from_artifact(catalog, name)
-        })
+        let mut innermost_first = text::artifact_names(path).rev();
+        innermost_first.find_map(|name| Self::from_artifact(catalog, name))
     }
 
     fn from_artifact(catalog: &Catalog, name: &str) -> Option<Self> {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::remedy::Remedy;
+use crate::text::cause_and_next;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Note {
@@ -24,7 +25,7 @@ pub enum Severity {
 
 impl Note {
     pub fn one_line(&self) -> String {
-        format!("{}. {}", self.message, self.next).trim_end().into()
+        cause_and_next(&self.message, &self.next)
     }
 
     pub fn to_error(&self) -> Error {

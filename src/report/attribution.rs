@@ -4,14 +4,11 @@ use itertools::Itertools;
 
 use crate::plan::{Cell, JobName, Plan};
 use crate::record::{Info, Record};
-use crate::text::{glob, some_of};
+use crate::text::{artifact_names, glob, some_of};
 
 /// The cells that a file's name or folders point to, where the catalog names artifacts by cell.
 pub fn cells_named_by_path(plan: &Plan, path: &str) -> Vec<usize> {
-    let parts = path.split(['/', '\\']);
-    let parts: Vec<&str> = parts
-        .map(|part| part.strip_suffix(".zip").unwrap_or(part))
-        .collect();
+    let names = artifact_names(path).collect_vec();
 
     let is_named = |cell: &Cell| {
         // A pattern without placeholders is the same for every cell, and so names none.
@@ -21,7 +18,7 @@ pub fn cells_named_by_path(plan: &Plan, path: &str) -> Vec<usize> {
             .any(|workflow| workflow.results == cell.artifact);
         !cell.artifact.is_empty()
             && !is_common
-            && parts.iter().any(|part| glob(&cell.artifact, part))
+            && names.iter().any(|name| glob(&cell.artifact, name))
     };
     plan.cells.iter().positions(is_named).collect()
 }

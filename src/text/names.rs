@@ -77,6 +77,13 @@ fn abbreviated<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     known.iter().copied().find(holds_it)
 }
 
+/// The parts of a path, each as the name of the artifact that it could be. An artifact is
+/// downloaded as `NAME.zip`, or unpacked into a folder `NAME`.
+pub fn artifact_names(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let parts = path.split(['/', '\\']);
+    parts.map(|part| part.strip_suffix(".zip").unwrap_or(part))
+}
+
 #[test]
 fn globs_count_letters_and_escape_nothing() {
     assert!(glob("Caf?/*", "cAfé/x"));

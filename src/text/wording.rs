@@ -1,5 +1,7 @@
 //! Phrases that messages are made of.
 
+use std::fmt::Display;
+
 use itertools::Itertools;
 
 /// `1 job`, `12 jobs`.
@@ -49,4 +51,9 @@ pub fn headline(noun: &str, parts: Vec<(&str, usize)>) -> String {
 /// The first seven digits of a commit's hash.
 pub fn short(commit: &str) -> &str {
     commit.get(..7).unwrap_or(commit)
+}
+
+/// `No models. Name some.`: a cause and its next step, if it has one, on one line.
+pub fn cause_and_next(cause: &str, next: impl Display) -> String {
+    format!("{cause}. {next}").trim_end().into()
 }
