@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use crate::text::some_of;
+use crate::text::{cause_and_next, some_of};
 
 /// How many configs a remedy offers in place of an unsupported one.
 const MOST_CHOICES: usize = 12;
@@ -30,6 +30,23 @@ pub enum Remedy {
         /// The config is disabled or not ready, and so could be tried anyway.
         is_switched_off: bool,
     },
+    /// A remedy with more words after it.
+    Extended {
+        remedy: Box<Remedy>,
+        words: String,
+    },
+    /// The remedy for the first of several problems, and then the other problems.
+    Several {
+        first: Box<Remedy>,
+        others: Vec<Problem>,
+    },
+}
+
+/// One of the later problems of [`Remedy::Several`].
+#[derive(Debug, Clone)]
+pub struct Problem {
+    pub cause: String,
+    pub next: Remedy,
 }
 
 impl Remedy {
@@ -39,6 +56,20 @@ impl Remedy {
             [] => "Choose another device.".into(),
             _ => format!("Choose from: {}.", some_of(choices, MOST_CHOICES)),
         }
+    }
+
+    /// Lays out [`Remedy::Several`], with each remedy in the given words. A problem takes one
+    /// line, but the last has its next step on a line of its own, as a single error does.
+    pub fn list(first: &Self, others: &[Problem], words: impl Fn(&Self) -> String) -> String {
+        let mut lines = vec![words(first)];
+
+        if let Some((last, between)) = others.split_last() {
+            for problem in between {
+                lines.push(cause_and_next(&problem.cause, words(&problem.next)));
+            }
+            lines.extend([last.cause.clone(), words(&last.next)]);
+        }
+        lines.join("\n")
     }
 }
 
@@ -67,6 +98,10 @@ impl fmt::Display for Remedy {
                     f.write_str(", or --include-disabled to try it anyway")?;
                 }
                 f.write_str(".")
+            }
+            Self::Extended { remedy, words } => write!(f, "{remedy}{words}"),
+            Self::Several { first, others } => {
+                f.write_str(&Self::list(first, others, Self::to_string))
             }
         }
     }

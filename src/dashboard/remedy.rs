@@ -40,11 +40,17 @@ pub fn page_words(remedy: &Remedy) -> String {
                 format!("{offer} Or, {skip}.")
             }
         }
+        Remedy::Extended { remedy, words } => page_words(remedy) + words,
+        Remedy::Several { first, others } => Remedy::list(first, others, page_words),
     }
 }
 
 #[test]
 fn the_page_names_a_field_where_the_command_line_names_a_flag() {
+    use crate::error::Error;
+
+    let no_models = Error::new("No models", Remedy::NameModels);
+    let several = Error::all(vec![no_models.clone(); 3]).unwrap();
     let unsupported = |is_switched_off| Remedy::SkipUnsupported {
         choices: vec!["plain".into()],
         is_switched_off,
@@ -56,6 +62,8 @@ fn the_page_names_a_field_where_the_command_line_names_a_flag() {
         (Remedy::SeeReasons, SHOW_EVERY_REASON),
         (unsupported(false), SKIP_UNSUPPORTED),
         (unsupported(true), INCLUDE_DISABLED),
+        (no_models.adding(" Soon.").next, "Suites. Soon."),
+        (several.next, MODELS),
     ];
 
     for (remedy, field) in fields {

@@ -6,11 +6,10 @@ use crate::catalog::{Catalog, FILE_NAME};
 use crate::dashboard::catalog_source::{CatalogSource, repository_source};
 use crate::dashboard::connection::GitHubAccess;
 use crate::dashboard::link::Link;
-use crate::dashboard::remedy::page_words;
 use crate::error::{Error, Result};
 use crate::github::{self, CatalogPolicy, Dispatch, DispatchOrder, DispatchOutcome};
 use crate::github::{Repo, Requester, RunFrom, Started, Transport};
-use crate::plan::{Plan, Request, Severity};
+use crate::plan::{Plan, Request};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum SendStep {
@@ -30,7 +29,8 @@ pub enum SendStep {
     },
 }
 
-/// One request to one place. What was answered about it says nothing about another.
+/// One request to one repository, branch and workflow. What was answered about it says nothing
+/// about another.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SendSubject {
     request: Option<Request>,
@@ -178,14 +178,8 @@ impl Submission<'_> {
     }
 }
 
-/// The plan's refusal, with the page's words for each of its reasons and not only for the last.
 fn ensure_runnable(plan: &Plan) -> Result<()> {
-    let notes = plan.notes.iter();
-    let reasons = notes
-        .filter(|note| note.severity == Severity::Error)
-        .map(|note| Error::new(&note.message, page_words(&note.next)));
-
-    Error::all(reasons).map_or(Ok(()), Err)
+    plan.refusal().map_or(Ok(()), Err)
 }
 
 struct PageRequester<'a> {
@@ -228,6 +222,7 @@ mod tests {
 
     use super::*;
     use crate::dashboard::fake_host::{FakeHost, access};
+    use crate::dashboard::remedy::page_words;
     use crate::testing::SMALL;
 
     const READY: &str = "models=tiny&devices=box&branch=main";
@@ -266,7 +261,8 @@ mod tests {
         let refusal = |query| {
             let step = submit(query, |_| panic!("nothing may start"));
             assert!(step.can_start());
-            step.error().unwrap().to_string()
+            let error = step.error().unwrap();
+            format!("{}\n{}", error.cause, page_words(&error.next))
         };
 
         assert!(refusal("models=tiny&devices=box").starts_with("A branch and a token"));
