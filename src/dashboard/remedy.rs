@@ -1,14 +1,18 @@
-//! The page's words for each remedy. They name its fields where the command line names flags.
+//! The page's words for remedies and rules. They name fields where the command line names flags.
 
+use crate::plan::DecidedBy;
 use crate::remedy::Remedy;
 
 // The controls take their labels from here, so that a remedy always names one that exists.
 pub const MODELS: &str = "Models";
 pub const DEVICES: &str = "Devices";
+pub const CONFIGS: &str = "Configs";
 pub const SUITES: &str = "Suites";
 pub const PLATFORMS: &str = "Platforms";
 pub const REPOSITORY: &str = "Repository";
 pub const MORE_OPTIONS: &str = "More options";
+pub const DELEGATES: &str = "Only these delegates";
+pub const LEAVE_OUT: &str = "Leave out";
 pub const SKIP_UNSUPPORTED: &str = "Skip configs that a model can't run";
 pub const INCLUDE_DISABLED: &str = "Include what is disabled or not ready";
 pub const SHOW_EVERY_REASON: &str = "Show every combination that is out";
@@ -42,6 +46,16 @@ pub fn page_words(remedy: &Remedy) -> String {
         }
         Remedy::Extended { remedy, words } => page_words(remedy) + words,
         Remedy::Several { first, others } => Remedy::list(first, others, page_words),
+    }
+}
+
+pub fn page_rule(rule: &DecidedBy) -> String {
+    match rule {
+        DecidedBy::Words(words) => words.clone(),
+        DecidedBy::Suite => SUITES.into(),
+        DecidedBy::Configs => CONFIGS.into(),
+        DecidedBy::Delegates => DELEGATES.into(),
+        DecidedBy::Exclusion(exclusion) => format!("{LEAVE_OUT} {exclusion}"),
     }
 }
 

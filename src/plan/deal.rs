@@ -158,7 +158,7 @@ impl<'a> Dealer<'a> {
     fn leave_out_unknown(&mut self, model: &AskedModel) {
         for variant in &self.asked.variants {
             let message = "The catalog has no such model";
-            let obstacle = Obstacle::new(Reason::UnknownModel, "families", message);
+            let obstacle = Obstacle::new(Reason::UnknownModel, "families".to_owned(), message);
             let excluded = Excluded::new(&model.name, "*", variant, obstacle);
             self.exclude(excluded);
         }

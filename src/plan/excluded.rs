@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::decided_by::DecidedBy;
 use crate::catalog::Variant;
 use crate::text::web_link;
 
@@ -14,7 +15,7 @@ pub struct Excluded {
     pub device: String,
     pub reason: Reason,
     /// The part of the catalog or the request that decided.
-    pub rule: String,
+    pub rule: DecidedBy,
     /// The reason in a sentence. It ends in the link, if there is one.
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -37,14 +38,14 @@ impl PartialEq for LinklessMessage {
 /// Why a combination is out, apart from which one it is.
 pub struct Obstacle {
     pub reason: Reason,
-    pub rule: String,
+    pub rule: DecidedBy,
     pub message: String,
     link: Option<String>,
     linkless: LinklessMessage,
 }
 
 impl Obstacle {
-    pub fn new(reason: Reason, rule: impl Into<String>, message: impl Into<String>) -> Self {
+    pub fn new(reason: Reason, rule: impl Into<DecidedBy>, message: impl Into<String>) -> Self {
         Self {
             reason,
             rule: rule.into(),
@@ -70,7 +71,7 @@ impl Obstacle {
 
         Self {
             reason: Reason::Disabled,
-            rule: format!("disabled: {}", spaced(globs)),
+            rule: format!("disabled: {}", spaced(globs)).into(),
             message: format!("It is disabled: {cause}"),
             link: link.map(String::from),
             linkless: LinklessMessage(Some(linkless)),
@@ -103,7 +104,7 @@ impl Excluded {
         let LinklessMessage(linkless) = &self.linkless;
 
         names
-            + self.rule.len()
+            + self.rule.to_string().len()
             + self.message.len()
             + link
             + linkless.as_ref().map_or(0, String::len)

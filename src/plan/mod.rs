@@ -7,6 +7,7 @@
 mod cell;
 mod cell_ref;
 mod deal;
+mod decided_by;
 mod draft;
 mod excluded;
 mod filling;
@@ -33,8 +34,8 @@ mod tests;
 
 pub use cell::Cell;
 pub use cell_ref::CellRef;
+pub use decided_by::DecidedBy;
 pub use excluded::Excluded;
-
 pub use job_name::{JobName, Stage};
 pub use matrix::{Side, include};
 pub use note::{Note, Severity};

@@ -1,5 +1,6 @@
 //! Decides whether one combination of model, config and device runs, and on which variant.
 
+use super::decided_by::DecidedBy;
 use super::excluded::{Obstacle, Reason};
 use super::resolve::{Asked, AskedModel, once_each};
 use crate::catalog::{Catalog, Config, Family, Variant, covers, meets};
@@ -97,7 +98,7 @@ impl<'a> ModelRules<'a> {
 
         if !self.model.is_asked_on(variant) {
             let message = format!("The suite leaves it out on {}", variant.platform);
-            return Err(Obstacle::new(Reason::NotInSuite, "--suite", message));
+            return Err(Obstacle::new(Reason::NotInSuite, DecidedBy::Suite, message));
         }
         Ok(())
     }
@@ -106,13 +107,17 @@ impl<'a> ModelRules<'a> {
         let configs = &self.asked.configs.filter;
         if !configs.is_empty() && !is_among(config, configs) {
             let message = "The request asks for other configs";
-            return Err(Obstacle::new(Reason::Filtered, "--configs", message));
+            return Err(Obstacle::new(Reason::Filtered, DecidedBy::Configs, message));
         }
 
         let delegates = &self.asked.delegates;
         if !delegates.is_empty() && !delegates.contains(&config.delegate()) {
             let message = "The request asks for other delegates";
-            return Err(Obstacle::new(Reason::Filtered, "--delegates", message));
+            return Err(Obstacle::new(
+                Reason::Filtered,
+                DecidedBy::Delegates,
+                message,
+            ));
         }
         Ok(())
     }
@@ -120,7 +125,7 @@ impl<'a> ModelRules<'a> {
     pub fn check_exclusions(&self, config: &Config, variant: &Variant) -> Result<(), Obstacle> {
         for exclusion in &self.asked.exclusions {
             if exclusion.covers(&self.model.name, config, variant) {
-                let rule = format!("--exclude {exclusion}");
+                let rule = DecidedBy::Exclusion(exclusion.to_string());
                 return Err(Obstacle::new(
                     Reason::Excluded,
                     rule,

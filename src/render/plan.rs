@@ -56,7 +56,7 @@ pub fn exclusions(plan: &Plan) -> Table {
             out.device.clone(),
             out.reason.label().into(),
             out.message.clone(),
-            out.rule.clone(),
+            out.rule.to_string(),
         ]
     });
 

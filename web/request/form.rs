@@ -4,8 +4,10 @@ use leptos::prelude::*;
 
 use super::picker::NamePicker;
 use crate::catalog::Catalog;
-use crate::dashboard::remedy::{INCLUDE_DISABLED, MORE_OPTIONS, SKIP_UNSUPPORTED};
-use crate::dashboard::remedy::{PLATFORMS, SUITES};
+use crate::dashboard::remedy::{
+    DELEGATES, INCLUDE_DISABLED, LEAVE_OUT, MORE_OPTIONS, SKIP_UNSUPPORTED,
+};
+use crate::dashboard::remedy::{DELEGATES, LEAVE_OUT, PLATFORMS, SUITES};
 use crate::dashboard::request::form::{self, ParamField};
 use crate::dashboard::request::picker::{NameList, TypedName};
 use crate::web::catalog::CatalogPicker;
@@ -78,8 +80,8 @@ fn MoreOptions() -> impl IntoView {
 
     view! {
         <Folded title=MORE_OPTIONS starts_open=is_in_use>
-            <LinkField name="delegates" label="Only these delegates" />
-            <LinkField name="exclude" label="Leave out" placeholder="model:config:device, with *" />
+            <LinkField name="delegates" label=DELEGATES />
+            <LinkField name="exclude" label=LEAVE_OUT placeholder="model:config:device, with *" />
             <Switch name="skip-unsupported" label=SKIP_UNSUPPORTED />
             <Switch name="include-disabled" label=INCLUDE_DISABLED />
             <div class="stack">

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use crate::catalog::Catalog;
 use crate::dashboard::grid::{Grid, Hyperlink, RowHead, Square, Tone};
+use crate::dashboard::remedy::page_rule;
 use crate::plan::{Cell, Excluded, MAX_JOBS, Plan};
 use crate::{render, text};
 
@@ -89,7 +90,7 @@ fn excluded_square(out: &Excluded) -> Square {
         tone,
         label: out.reason.label().into(),
         detail: out.message_without_link().into(),
-        hint: format!("Rule: {}", out.rule),
+        hint: format!("Rule: {}", page_rule(&out.rule)),
         link: issue,
         series: None,
     }
@@ -129,6 +130,17 @@ mod tests {
 
         assert!(square.link.unwrap().url.ends_with("/issues/7892"));
         assert!(!square.detail.contains("http"));
+    }
+
+    #[test]
+    fn a_rule_of_the_request_names_its_field() {
+        let plan = executorch("models=mv3&configs=xnnpack_q8&exclude=mv3:*:apple*");
+        let squares = plan.excluded.iter().map(excluded_square);
+        let hints: HashSet<_> = squares.map(|square| square.hint).collect();
+
+        assert!(hints.contains("Rule: Configs"), "{hints:?}");
+        assert!(hints.contains("Rule: Leave out mv3:*:apple*"), "{hints:?}");
+        assert!(hints.iter().all(|hint| !hint.contains("--")));
     }
 
     #[test]

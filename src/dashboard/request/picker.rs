@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::catalog::Catalog;
 use crate::dashboard::link::Link;
-use crate::dashboard::remedy::{DEVICES, MODELS};
+use crate::dashboard::remedy::{CONFIGS, DEVICES, MODELS};
 use crate::error::Result;
 use crate::plan::Request;
 use crate::text::{items, settings};
@@ -59,7 +59,7 @@ impl NameList {
         match self {
             Self::Models => MODELS,
             Self::Devices => DEVICES,
-            Self::Configs => "Configs",
+            Self::Configs => CONFIGS,
         }
     }
 
