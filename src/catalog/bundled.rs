@@ -46,6 +46,11 @@ impl Catalog {
             )
         })
     }
+
+    /// Whether this says just what a bundled catalog says. A copy that was edited is the user's.
+    pub(crate) fn is_bundled(&self) -> bool {
+        Self::bundled(&self.name).is_ok_and(|bundled| bundled == *self)
+    }
 }
 
 /// The tests check the bundled catalogs, so a start of the program builds no schema and runs no
@@ -55,4 +60,14 @@ fn read_trusted(toml: &str) -> Option<Catalog> {
     let mut ignored = Findings::new(DeTable::new());
 
     Some(Catalog::assemble(file, &mut ignored))
+}
+
+#[test]
+fn an_edited_copy_is_not_bundled_although_it_keeps_the_name_and_notice() {
+    for (name, toml) in BUNDLED {
+        let edited = toml.replace(r#"repo = "pytorch/executorch""#, r#"repo = "acme/own""#);
+
+        assert!(Catalog::bundled(name).unwrap().is_bundled());
+        assert!(!Catalog::parse(&edited).unwrap().is_bundled());
+    }
 }

@@ -3,7 +3,7 @@
 use super::catalog_arg::CatalogArg;
 use super::environment::{env, output_of};
 use super::http::Http;
-use crate::catalog::{self, Catalog};
+use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::github::{Client, DEFAULT_API, Repo, Run, RunRef, Token, site_of};
 use crate::remedy::Remedy;
@@ -74,9 +74,7 @@ fn usual_repo(catalog: &Catalog) -> Option<String> {
     let of_catalog = Some(catalog.repo.clone()).filter(|repo| !repo.is_empty());
     let of_workflow = env("GITHUB_REPOSITORY");
 
-    // The copy that `init` makes of a bundled catalog has no notice.
-    let is_bundled = catalog::bundled_text(&catalog.name).is_some() && !catalog.notice.is_empty();
-    if is_bundled {
+    if catalog.is_bundled() {
         of_workflow.or(of_catalog)
     } else {
         of_catalog.or(of_workflow)
