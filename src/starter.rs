@@ -1,5 +1,9 @@
 //! The files that `init` writes, and the steps that it tells the user to take next.
 
+use std::ops::Range;
+
+use toml::de::DeTable;
+
 use crate::catalog::{Catalog, FILE_NAME, json_schema};
 use crate::error::{Error, Result};
 use crate::text;
@@ -58,7 +62,8 @@ impl Starter {
             Some(suite) => format!("--suite {suite}"),
             None => "--models MODEL".into(),
         };
-        let mut starter = Self::common(&without_repository(&original.toml), source, &request)?;
+        let toml = without_repository(&original.toml)?;
+        let mut starter = Self::common(&toml, source, &request)?;
 
         if catalog.platforms.contains_key("android") {
             let spec = include_str!("../starter/android-spec.yml.j2");
@@ -132,20 +137,45 @@ fn action_with(source: &str) -> Result<String> {
 
 /// A copy is for the user's own repository, so it leaves out the original's `repo`, and the
 /// `notice` about that repository.
-fn without_repository(toml: &str) -> String {
-    let first_table = toml.find("\n[").unwrap_or(toml.len());
-    let (top_level, tables) = toml.split_at(first_table);
+fn without_repository(toml: &str) -> Result<String> {
+    let toml = toml.trim_start_matches('\u{feff}');
+    let table = DeTable::parse(toml)
+        .map_err(|error| Error::new(error.message(), "Correct the catalog's TOML."))?;
 
-    let kept: String = top_level
-        .trim_start_matches('\u{feff}')
-        .split_inclusive('\n')
-        .filter(|line| !is_about_repository(line))
+    let unwanted: Vec<Range<usize>> = table
+        .get_ref()
+        .iter()
+        .filter(|(key, _)| matches!(key.get_ref().as_ref(), "repo" | "notice"))
+        .map(|(key, value)| key.span().start..value.span().end)
         .collect();
-    kept + tables
+
+    // Whole lines go, so that a comment beside a value goes with it.
+    let mut kept = String::new();
+    let mut start = 0;
+    for line in toml.split_inclusive('\n') {
+        let end = start + line.len();
+        if !unwanted
+            .iter()
+            .any(|span| span.start < end && start < span.end)
+        {
+            kept += line;
+        }
+        start = end;
+    }
+    Ok(kept)
 }
 
-/// A string of several lines is kept, since removing only its first line would break the file.
-fn is_about_repository(line: &str) -> bool {
-    let has_key = line.starts_with("repo = \"") || line.starts_with("notice = \"");
-    has_key && !line.contains(r#"""""#)
+#[test]
+fn a_copy_loses_its_repository_however_that_is_written() {
+    let before = "# Ours\nabout = \"\"\"\nrepo = \"in a string\"\n\"\"\"\n";
+    let after = "[params]\nrepo = \"a param\"\n";
+
+    for unwanted in [
+        "repo = \"o/r\"\nnotice = \"Mind\"\n",
+        "  'repo'='o/r' # theirs\r\n",
+        "notice = \"\"\"\n[Mind]\n\nthis\"\"\"\n",
+    ] {
+        let copy = without_repository(&format!("\u{feff}{before}{unwanted}{after}"));
+        assert_eq!(copy.unwrap(), format!("{before}{after}"));
+    }
 }

@@ -5,7 +5,7 @@ use super::environment::{env, output_of};
 use super::http::Http;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::github::{Client, DEFAULT_API, Repo, Run, RunRef, Token, site_of};
+use crate::github::{Client, DEFAULT_API, Repo, Run, RunRef, Token, site_host};
 use crate::remedy::Remedy;
 
 #[derive(clap::Args)]
@@ -93,8 +93,6 @@ pub fn connect(repo: Repo) -> Result<Client<Http>> {
 
 /// `gh` holds a token for each host, and only this API's may be sent to it.
 fn token_from_gh(api: &str) -> Option<String> {
-    let site = site_of(api);
-    let (_scheme, host) = site.split_once("://")?;
-
-    output_of("gh", &["auth", "token", "--hostname", host])
+    let host = site_host(api)?;
+    output_of("gh", &["auth", "token", "--hostname", &host])
 }

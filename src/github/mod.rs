@@ -24,7 +24,7 @@ pub use api::{Job, Run, RunState};
 pub use artifacts::{download_artifact, read_run, result_artifacts, visit_results};
 pub use catalogs::{catalog_of_run, fetch_catalog};
 pub use client::{Call, Reply, SendError, Transport};
-pub use client::{Client, DEFAULT_API, Token, download, origin, site_of};
+pub use client::{Client, DEFAULT_API, Token, download, origin, site_host, site_of};
 pub use dispatch::{CatalogPolicy, DispatchOrder, DispatchOutcome, Requester, RunFrom, dispatch};
 pub use dispatch::{Dispatch, Started, by_workflow, dispatches};
 pub use follow::{Board, BoardSource, RunView, Tile, Watcher, cancel, retry};

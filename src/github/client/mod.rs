@@ -19,4 +19,4 @@ pub use rest::{Client, ListPage, NoDetails, path_segment};
 pub use retry::Allowance;
 pub use token::Token;
 pub use transport::{Call, Reply, SendError, Transport};
-pub use urls::{DEFAULT_API, origin, site_of};
+pub use urls::{DEFAULT_API, origin, site_host, site_of};

@@ -43,8 +43,23 @@ pub fn origin(url: &str) -> Option<String> {
 
 /// The web site that belongs to an API URL.
 pub fn site_of(api: &str) -> String {
-    let origin = origin(api).unwrap_or_default();
-    origin.replacen("://api.", "://", 1)
+    site_url(api).map_or_else(String::new, |site| site.origin().ascii_serialization())
+}
+
+/// The host of that site, with its port if it has an unusual one.
+pub fn site_host(api: &str) -> Option<String> {
+    Some(site_url(api)?.authority().into())
+}
+
+/// The API of `HOST` is either on `api.HOST`, or under a path of `HOST` itself.
+fn site_url(api: &str) -> Option<Url> {
+    let api = plain_url(api)?;
+    let mut site = api.clone();
+
+    if let Some(host) = api.domain().and_then(|domain| domain.strip_prefix("api.")) {
+        site.set_host(Some(host)).ok()?;
+    }
+    Some(site)
 }
 
 /// The target of `rel="next"` in a `Link` header.
@@ -62,6 +77,9 @@ fn an_origin_is_scheme_host_and_port() {
     assert_eq!(origin("http://[::1]:80/a@b").unwrap(), "http://[::1]");
     assert_eq!(site_of(DEFAULT_API), "https://github.com");
     assert_eq!(site_of("https://ghe:8443/api/v3"), "https://ghe:8443");
+    assert_eq!(site_host(DEFAULT_API).unwrap(), "github.com");
+    assert_eq!(site_host("https://ghe:8443/api/v3").unwrap(), "ghe:8443");
+    assert_eq!(site_host("nonsense"), None);
 }
 
 #[test]
