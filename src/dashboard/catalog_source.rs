@@ -138,7 +138,8 @@ mod tests {
     use pollster::block_on;
 
     use super::*;
-    use crate::dashboard::fake_host::{FakeHost, access};
+    use crate::dashboard::testing::access;
+    use crate::github::fake::{FakeGitHub, reply};
     use crate::testing::SMALL;
 
     #[test]
@@ -166,14 +167,15 @@ mod tests {
         };
         assert_eq!(source.branch.as_deref(), Some("next"));
 
-        let missing = block_on(source.fetch(FakeHost::new(&[]), &access())).unwrap_err();
+        let missing = block_on(source.fetch(FakeGitHub::default(), &access())).unwrap_err();
         assert_eq!(missing.cause, "there is no benchmatrix.toml");
     }
 
     #[test]
     fn a_url_a_file_and_an_argument_give_the_same_catalog() {
         let small = Catalog::parse(SMALL);
-        let host = FakeHost::new(&[("/c.toml", SMALL)]);
+        let host = FakeGitHub::default();
+        host.always("GET https://host.test/c.toml", reply(200, SMALL));
 
         let downloaded = block_on(download_catalog(host, "https://host.test/c.toml"));
         assert_eq!(downloaded, small);

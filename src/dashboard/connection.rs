@@ -79,12 +79,15 @@ pub fn repo_placeholder(catalog: &Catalog) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dashboard::fake_host::FakeHost;
+    use crate::github::fake::FakeGitHub;
     use crate::testing::SMALL;
 
     fn repo(query: &str, catalog: &Catalog, other: Option<Repo>) -> Result<String> {
         let access = GitHubAccess::new(&Link::parse(query), catalog, "", "");
-        Ok(access.client(FakeHost::new(&[]), other)?.repo.to_string())
+        Ok(access
+            .client(FakeGitHub::default(), other)?
+            .repo
+            .to_string())
     }
 
     #[test]

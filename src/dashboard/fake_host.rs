@@ -1,56 +1,16 @@
-//! A transport for the tests of this folder, which answers from a fixed list of files.
+//! A fake GitHub that answers from a fixed list of files, for the tests of `results/loading.rs`.
 
-use super::connection::GitHubAccess;
-use crate::github::{Call, Reply, SendError, Transport};
-
-#[derive(Clone, Copy)]
-pub struct FakeHost {
-    /// Each pair is the end of a URL, and the body that it gives.
-    files: &'static [(&'static str, &'static str)],
-    status_of_the_rest: u16,
-}
+pub use super::testing::access;
+pub use crate::github::fake::FakeGitHub as FakeHost;
+use crate::github::fake::reply;
 
 impl FakeHost {
-    pub const fn new(files: &'static [(&str, &str)]) -> Self {
-        Self {
-            files,
-            status_of_the_rest: 404,
+    /// Each pair is a path on `https://host.test`, and the body that it gives.
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let host = Self::default();
+        for (path, body) in files {
+            host.always(&format!("GET https://host.test{path}"), reply(200, *body));
         }
-    }
-
-    /// As GitHub answers a token that may do nothing else.
-    pub const fn forbidding_the_rest(self) -> Self {
-        Self {
-            status_of_the_rest: 403,
-            ..self
-        }
-    }
-}
-
-impl Transport for FakeHost {
-    async fn send(&self, call: &Call) -> Result<Reply, SendError> {
-        let found = self.files.iter().find(|(end, _)| call.url.ends_with(end));
-
-        Ok(Reply {
-            status: found.map_or(self.status_of_the_rest, |_| 200),
-            headers: Vec::new(),
-            body: found.map_or("{}", |(_, body)| body).into(),
-        })
-    }
-
-    async fn sleep(&self, _: f64) {}
-
-    fn now(&self) -> f64 {
-        0.0
-    }
-
-    fn tell(&self, _: &str) {}
-}
-
-pub fn access() -> GitHubAccess {
-    GitHubAccess {
-        api_url: "https://api.test".into(),
-        token: "secret".into(),
-        repo: "o/r".into(),
+        host
     }
 }

@@ -16,3 +16,5 @@ pub mod remedy;
 pub mod request;
 pub mod results;
 pub mod run;
+#[cfg(test)]
+mod testing;

@@ -31,6 +31,7 @@ pub struct FakeGitHub {
     sleeps: RefCell<Vec<f64>>,
     told: RefCell<Vec<String>>,
     elapsed: Cell<f64>,
+    forbids_the_rest: Cell<bool>,
 }
 
 impl FakeGitHub {
@@ -52,6 +53,11 @@ impl FakeGitHub {
 
     pub fn always(&self, route: &str, answer: Answer) {
         self.script(route, [answer]);
+    }
+
+    /// Routes without a script answer 403, as they do for a token that may do nothing else.
+    pub fn forbid_the_rest(&self) {
+        self.forbids_the_rest.set(true);
     }
 
     pub fn calls(&self) -> Vec<Call> {
@@ -82,6 +88,14 @@ impl FakeGitHub {
         self.told.borrow().clone()
     }
 
+    fn unscripted(&self) -> Answer {
+        if self.forbids_the_rest.get() {
+            refusal(403, "Forbidden")
+        } else {
+            refusal(404, "Not Found")
+        }
+    }
+
     fn next_answer(&self, route: &str) -> Option<Answer> {
         let mut scripts = self.scripts.borrow_mut();
         let script = scripts.get_mut(route)?;
@@ -100,7 +114,7 @@ impl Transport for FakeGitHub {
         let route = route_of(call);
         self.next_answer(&route)
             .or_else(|| self.next_answer(without_query(&route)))
-            .unwrap_or_else(|| refusal(404, "Not Found"))
+            .unwrap_or_else(|| self.unscripted())
     }
 
     async fn sleep(&self, seconds: f64) {

@@ -12,7 +12,7 @@ mod catalogs;
 mod client;
 mod dispatch;
 #[cfg(all(test, not(target_arch = "wasm32")))]
-mod fake;
+pub mod fake;
 mod follow;
 mod names;
 mod recent;

@@ -221,13 +221,23 @@ mod tests {
     use std::cell::RefCell;
 
     use super::*;
-    use crate::dashboard::fake_host::{FakeHost, access};
     use crate::dashboard::remedy::page_words;
+    use crate::dashboard::testing::access;
+    use crate::github::fake::{FakeGitHub, ok};
     use crate::testing::SMALL;
 
     const READY: &str = "models=tiny&devices=box&branch=main";
-    const STARTS_RUN_7: FakeHost =
-        FakeHost::new(&[("/dispatches", r#"{"workflow_run_id": 7}"#)]).forbidding_the_rest();
+
+    /// The token may start the workflow, and may read nothing that would be checked first.
+    fn starting_run_7() -> FakeGitHub {
+        let github = FakeGitHub::default();
+        github.forbid_the_rest();
+        github.always(
+            "POST /actions/workflows/w.yml/dispatches",
+            ok(json!({ "workflow_run_id": 7 })),
+        );
+        github
+    }
 
     fn submit(query: &str, announce: impl Fn(Value)) -> SendStep {
         let submission = Submission {
@@ -237,7 +247,7 @@ mod tests {
             accepted_dangers: 0,
             nonce: 1,
         };
-        pollster::block_on(submission.send(STARTS_RUN_7, announce)).step
+        pollster::block_on(submission.send(starting_run_7(), announce)).step
     }
 
     #[test]

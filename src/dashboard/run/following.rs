@@ -128,25 +128,33 @@ impl<T: Transport> FollowedRun<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dashboard::fake_host::{FakeHost, access};
     use crate::dashboard::run::tiles::board_grid;
+    use crate::dashboard::testing::access;
+    use crate::github::fake::{FakeGitHub, ok};
     use crate::testing::SMALL;
 
-    const FAILED_RUN: FakeHost = FakeHost::new(&[
-        (
-            "/o/r/actions/runs/7",
-            r#"{"id": 7, "status": "completed", "conclusion": "failure", "run_attempt": 1,
-                "path": ".github/workflows/w.yml"}"#,
-        ),
-        ("per_page=100", r#"{"total_count": 0, "jobs": []}"#),
-    ]);
+    fn with_failed_run() -> FakeGitHub {
+        let run = json!({
+            "id": 7,
+            "status": "completed",
+            "conclusion": "failure",
+            "run_attempt": 1,
+            "path": ".github/workflows/w.yml",
+        });
+        let no_jobs = json!({ "total_count": 0, "jobs": [] });
+
+        let github = FakeGitHub::default();
+        github.always("GET /actions/runs/7", ok(run));
+        github.always("GET /actions/runs/7/jobs", ok(no_jobs));
+        github
+    }
 
     /// The last view of the link's run, and its event.
     fn follow(query: &str) -> (RunView, Value) {
         let link = Link::parse(query);
         let catalog = Arc::new(Catalog::parse(SMALL).unwrap());
         let plan = RunOrigin::of(&link).plan(&link, &catalog);
-        let run = FollowedRun::open(FAILED_RUN, &access(), link.get("run")).unwrap();
+        let run = FollowedRun::open(with_failed_run(), &access(), link.get("run")).unwrap();
 
         let mut last = None;
         let show = |view, event| last = Some((view, event));
