@@ -8,6 +8,7 @@ use super::request::{RequestScreen, Sender};
 use super::results::{ResultsLoader, ResultsScreen};
 use super::run::RunScreen;
 use super::state::{Shared, use_shared};
+use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::dashboard::navigation::Screen;
 
@@ -47,7 +48,7 @@ fn PageFrame(screen: Memo<Screen>, children: Children) -> impl IntoView {
                 class="tab"
                 label=target.label()
                 is_pressed=Signal::derive(move || screen.get() == target)
-                on_press=move || state.set("view", target.name())
+                on_press=move || state.set(key::VIEW, target.name())
             />
         }
     });

@@ -5,6 +5,7 @@ use super::chosen_file::ChosenFile;
 use super::connection::GitHubAccess;
 use super::link::Link;
 use crate::catalog::{Catalog, DEFAULT_CATALOG, bundled_names, bundled_text};
+use crate::dashboard::key;
 use crate::error::{Error, Result};
 use crate::github::{self, Repo, Transport};
 
@@ -84,8 +85,8 @@ pub fn repository_source(repo_at_branch: &str) -> String {
 
 /// Whoever takes a repository's catalog will want to start runs in that repository too.
 pub fn choose_repository(link: &mut Link, repo_at_branch: &str) {
-    link.set("repo", &RepositoryBranch::parse(repo_at_branch).repo);
-    link.set("catalog", &repository_source(repo_at_branch));
+    link.set(key::REPO, &RepositoryBranch::parse(repo_at_branch).repo);
+    link.set(key::CATALOG, &repository_source(repo_at_branch));
 }
 
 pub fn default_catalog() -> Result<Catalog> {

@@ -2,6 +2,7 @@
 
 use super::link::Link;
 use crate::catalog::Catalog;
+use crate::dashboard::key;
 use crate::error::{Error, Result};
 use crate::github::{Client, DEFAULT_API, Repo, Token, Transport, origin};
 
@@ -16,7 +17,7 @@ pub struct GitHubAccess {
 impl GitHubAccess {
     /// The repository is the one that the link names, or else the catalog's.
     pub fn new(link: &Link, catalog: &Catalog, api_url: &str, token: &str) -> Self {
-        let repo = match link.get("repo") {
+        let repo = match link.get(key::REPO) {
             "" => &catalog.repo,
             named => named,
         };

@@ -4,12 +4,13 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use percent_encoding::percent_decode_str;
 
+use super::key;
 use super::navigation::Screen;
 use crate::error::Result;
 use crate::plan::Request;
 use crate::text::url_value;
 
-/// Values by name, in the order that they were first set. docs/widget.md lists the names.
+/// Values by name, in the order that they were first set. `key.rs` has the names.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Link {
     values: IndexMap<String, String>,
@@ -28,9 +29,9 @@ impl Link {
 
             // A link may use the other spellings that the flags have.
             match key.as_str() {
-                "android" | "ios" => link.add("os", &key),
-                "platform" => link.add("os", &value),
-                "benchmark-configs" | "benchmark_configs" => link.add("configs", &value),
+                "android" | "ios" => link.add(key::OS, &key),
+                "platform" => link.add(key::OS, &value),
+                "benchmark-configs" | "benchmark_configs" => link.add(key::CONFIGS, &value),
                 _ => link.add(&key, &value),
             }
         }
@@ -68,7 +69,7 @@ impl Link {
     /// Adds an item to the list under a key.
     pub fn add(&mut self, key: &str, item: &str) {
         // A setting's value may hold commas, so settings are a line each.
-        let separator = if key == "set" { '\n' } else { ',' };
+        let separator = if key == key::SET { '\n' } else { ',' };
         let list = format!("{}{separator}{item}", self.get(key));
 
         self.set(key, list.trim_matches(separator));
@@ -78,7 +79,7 @@ impl Link {
     /// its run.
     pub fn edit(&mut self, key: &str, value: &str) {
         if is_of_request(key) && self.get(key) != value {
-            self.set("run", "");
+            self.set(key::RUN, "");
         }
         self.set(key, value);
     }
@@ -93,7 +94,7 @@ impl Link {
     }
 
     pub fn screen(&self) -> Screen {
-        Screen::named(self.get("view"))
+        Screen::named(self.get(key::VIEW))
     }
 
     pub fn request(&self) -> Result<Request> {
@@ -109,31 +110,31 @@ impl Link {
     /// Goes to the request view with another request, and forgets the run of the old one.
     pub fn open_request(&mut self, request: &Request) {
         self.values.retain(|key, _| !is_of_request(key));
-        self.set("run", "");
+        self.set(key::RUN, "");
 
         for (key, value) in request.pairs() {
             self.add(key, &value);
         }
-        self.set("view", Screen::Request.name());
+        self.set(key::VIEW, Screen::Request.name());
     }
 
     /// Names the runs that the link's request has started.
     pub fn set_started_runs(&mut self, ids: impl IntoIterator<Item = u64>) {
-        self.set("run", &ids.into_iter().join(","));
-        self.set("unplanned", "");
+        self.set(key::RUN, &ids.into_iter().join(","));
+        self.set(key::UNPLANNED, "");
     }
 
     /// Names a run that the link's request did not start, whose cells must therefore come from
     /// its jobs' names.
     pub fn open_run(&mut self, run: &str) {
-        self.set("unplanned", "true");
-        self.set("run", run);
+        self.set(key::UNPLANNED, "true");
+        self.set(key::RUN, run);
     }
 
     /// Goes to the results view, with the results at a URL.
     pub fn open_results(&mut self, url: &str) {
-        self.set("src", url);
-        self.set("view", Screen::Results.name());
+        self.set(key::SRC, url);
+        self.set(key::VIEW, Screen::Results.name());
     }
 }
 

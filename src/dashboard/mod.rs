@@ -9,6 +9,7 @@ pub mod connection;
 #[cfg(test)]
 mod fake_host;
 pub mod grid;
+pub mod key;
 pub mod link;
 pub mod navigation;
 pub mod remark;

@@ -8,13 +8,14 @@ use wasm_bindgen_futures::spawn_local;
 use crate::catalog::Catalog;
 use crate::dashboard::catalog_source::{CatalogSource, CatalogState};
 use crate::dashboard::catalog_source::{default_catalog, download_catalog, file_is_gone};
+use crate::dashboard::key;
 use crate::error::Result;
 use crate::web::components::{ErrorAlert, Loading};
 use crate::web::state::{Shared, use_shared};
 
 /// Loads the catalog that the link names, now and whenever it names another.
 pub fn load_catalog_of_link(state: Shared) {
-    let value = state.value("catalog");
+    let value = state.value(key::CATALOG);
 
     Effect::new(move |earlier_run: Option<()>| {
         let value = value.get();

@@ -7,23 +7,24 @@ use web_sys::Event;
 use super::loader::adopt;
 use crate::dashboard::catalog_source::{FROM_FILE, MAX_CATALOG_BYTES};
 use crate::dashboard::catalog_source::{catalog_menu, choose_repository, read_catalog};
+use crate::dashboard::key;
 use crate::web::components::{Dropdown, Entry, FileButton, Folded};
 use crate::web::state::use_shared;
 
 #[component]
 pub fn CatalogPicker() -> impl IntoView {
     let state = use_shared();
-    let menu = state.derive(|link| catalog_menu(link.get("catalog")));
+    let menu = state.derive(|link| catalog_menu(link.get(key::CATALOG)));
     let about = move || state.catalog.read().about.clone();
 
-    let from_url = Callback::new(move |url: String| state.set("catalog", &url));
+    let from_url = Callback::new(move |url: String| state.set(key::CATALOG, &url));
     let from_repository = Callback::new(move |place: String| {
         state.link.update(|link| choose_repository(link, &place));
     });
 
     view! {
         <div class="stack tight">
-            <Dropdown name="catalog" label="Catalog" menu=menu.into() />
+            <Dropdown name=key::CATALOG label="Catalog" menu=menu.into() />
             <Show when=move || !about().is_empty()>
                 <p class="muted">{about}</p>
             </Show>
@@ -57,7 +58,7 @@ fn CatalogFileButton() -> impl IntoView {
 
         spawn_local(async move {
             if let Some(file) = files.await.last() {
-                state.set("catalog", FROM_FILE);
+                state.set(key::CATALOG, FROM_FILE);
                 adopt(state, read_catalog(file));
             }
         });

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::fields::{Checkbox, Entry, LinkField, TextField};
 use super::layout::Folded;
 use crate::dashboard::connection::{repo_placeholder, token_notice};
+use crate::dashboard::key;
 use crate::dashboard::remedy::REPOSITORY;
 use crate::web::state::use_shared;
 
@@ -22,7 +23,7 @@ pub fn ConnectionFields(#[prop(optional)] children: Option<Children>) -> impl In
     view! {
         <div class="stack tight">
             <div class="fields">
-                <LinkField name="repo" label=REPOSITORY placeholder=usual_repo />
+                <LinkField name=key::REPO label=REPOSITORY placeholder=usual_repo />
                 {children.map(|children| children())}
                 <TextField label="Token" kind="password" value=state.token on_input=set_token />
             </div>

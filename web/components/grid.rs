@@ -13,6 +13,7 @@ use super::fields::Checkbox;
 use super::tables::{RowLimit, ScrollingTable, ShowMore};
 use crate::dashboard::grid::{Grid, GridRow, GridWindow, RowHead, SeriesPreview, Square};
 use crate::dashboard::grid::{Hyperlink, device_heading};
+use crate::dashboard::key;
 use crate::web::state::use_shared;
 
 /// The ids of the series that are ticked.
@@ -150,7 +151,7 @@ fn SeriesControls(
             picked.write().retain(|other| *other != id);
         }
     });
-    let open = move |_| state.set("series", &id.get_value());
+    let open = move |_| state.set(key::SERIES, &id.get_value());
 
     view! {
         <Checkbox class="pick" label=format!("Select {name}") is_checked on_change />

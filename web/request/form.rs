@@ -4,10 +4,11 @@ use leptos::prelude::*;
 
 use super::picker::NamePicker;
 use crate::catalog::Catalog;
+use crate::dashboard::key;
 use crate::dashboard::remedy::{
     DELEGATES, INCLUDE_DISABLED, LEAVE_OUT, MORE_OPTIONS, SKIP_UNSUPPORTED,
 };
-use crate::dashboard::remedy::{DELEGATES, LEAVE_OUT, PLATFORMS, SUITES};
+use crate::dashboard::remedy::{PLATFORMS, SUITES};
 use crate::dashboard::request::form::{self, ParamField};
 use crate::dashboard::request::picker::{NameList, TypedName};
 use crate::web::catalog::CatalogPicker;
@@ -16,19 +17,19 @@ use crate::web::state::use_shared;
 
 #[component]
 pub fn RequestForm(typed_name: RwSignal<Option<TypedName>>) -> impl IntoView {
-    let has_base = !use_shared().peek("against").is_empty();
+    let has_base = !use_shared().peek(key::AGAINST).is_empty();
     let pickers = NameList::ALL.map(|list| view! { <NamePicker list typed_name /> });
 
     view! {
         <div class="card stack">
             <CatalogPicker />
-            <ToggleList name="suite" label=SUITES offered=form::suites />
-            <ToggleList name="os" label=PLATFORMS offered=form::platforms />
+            <ToggleList name=key::SUITE label=SUITES offered=form::suites />
+            <ToggleList name=key::OS label=PLATFORMS offered=form::platforms />
             {pickers}
             <MoreOptions />
             <Folded title="Compare with a base (A/B)" starts_open=has_base>
-                <LinkField name="against" label="Base branch or commit" placeholder="main" />
-                <LinkField name="repeat" label="Runs a side" kind="number" placeholder="5" />
+                <LinkField name=key::AGAINST label="Base branch or commit" placeholder="main" />
+                <LinkField name=key::REPEAT label="Runs a side" kind="number" placeholder="5" />
             </Folded>
         </div>
     }
@@ -80,10 +81,10 @@ fn MoreOptions() -> impl IntoView {
 
     view! {
         <Folded title=MORE_OPTIONS starts_open=is_in_use>
-            <LinkField name="delegates" label=DELEGATES />
-            <LinkField name="exclude" label=LEAVE_OUT placeholder="model:config:device, with *" />
-            <Switch name="skip-unsupported" label=SKIP_UNSUPPORTED />
-            <Switch name="include-disabled" label=INCLUDE_DISABLED />
+            <LinkField name=key::DELEGATES label=DELEGATES />
+            <LinkField name=key::EXCLUDE label=LEAVE_OUT placeholder="model:config:device, with *" />
+            <Switch name=key::SKIP_UNSUPPORTED label=SKIP_UNSUPPORTED />
+            <Switch name=key::INCLUDE_DISABLED label=INCLUDE_DISABLED />
             <div class="stack">
                 <For each=params key=ParamField::clone let:param>
                     <ParamInput param />
@@ -109,10 +110,10 @@ fn ParamInput(param: ParamField) -> impl IntoView {
     let state = use_shared();
     let name = StoredValue::new(param.name.clone());
 
-    let value = state.derive(move |link| form::param_value(link.get("set"), &name.get_value()));
+    let value = state.derive(move |link| form::param_value(link.get(key::SET), &name.get_value()));
     let on_input = Callback::new(move |typed: String| {
-        let settings = form::with_param(&state.peek("set"), &name.get_value(), &typed);
-        state.set("set", &settings);
+        let settings = form::with_param(&state.peek(key::SET), &name.get_value(), &typed);
+        state.set(key::SET, &settings);
     });
 
     view! { <TextField label=param.name placeholder=param.default value on_input /> }

@@ -10,6 +10,7 @@ use super::matrix::{DraftPlan, MatrixCard};
 use super::send::SendCard;
 use super::sender::Sender;
 use crate::dashboard::catalog_source::CatalogState;
+use crate::dashboard::key;
 use crate::dashboard::request::form::{is_blank, starter_suites};
 use crate::dashboard::request::picker::{TypedName, request_with};
 use crate::dashboard::run::following::RunOrigin;
@@ -79,7 +80,7 @@ fn once_drawn(state: Shared, plan: DraftPlan) -> ReadSignal<Option<Arc<Plan>>> {
 /// Once the request has been sent, its runs take the matrix's place.
 #[component]
 fn MatrixOrRuns(request: Memo<Result<Request>>, plan: DraftPlan) -> impl IntoView {
-    let runs = use_shared().value("run");
+    let runs = use_shared().value(key::RUN);
     let is_blank = Memo::new(move |_| request.read().as_ref().is_ok_and(is_blank));
 
     move || {
@@ -102,7 +103,7 @@ fn Invitation() -> impl IntoView {
     let suite_button = move |suite: String| {
         let label = format!("Start from the {suite} suite");
         view! {
-            <button type="button" class="primary" on:click=move |_| state.set("suite", &suite)>
+            <button type="button" class="primary" on:click=move |_| state.set(key::SUITE, &suite)>
                 {label}
             </button>
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::sender::Sender;
+use crate::dashboard::key;
 use crate::dashboard::remark::Remark;
 use crate::dashboard::request::preview::{DispatchPreview, dispatch_text};
 use crate::dashboard::request::sending::{SendProgress, SendStep};
@@ -18,7 +19,7 @@ use crate::web::state::use_shared;
 pub fn SendCard(sender: Sender, plan: ReadSignal<Option<Arc<Plan>>>) -> impl IntoView {
     let state = use_shared();
     let notice = move || state.catalog.read().notice.clone();
-    let workflow = state.value("workflow");
+    let workflow = state.value(key::WORKFLOW);
 
     // The plan follows the catalog a frame late, and so a new catalog must not trigger this.
     let preview = Memo::new(move |_| {
@@ -33,8 +34,8 @@ pub fn SendCard(sender: Sender, plan: ReadSignal<Option<Arc<Plan>>>) -> impl Int
                 <p class="note">{notice}</p>
             </Show>
             <ConnectionFields>
-                <LinkField name="branch" label="Branch" placeholder="name, or #12 for a PR" />
-                <LinkField name="workflow" label="Workflow" placeholder="the catalog's" />
+                <LinkField name=key::BRANCH label="Branch" placeholder="name, or #12 for a PR" />
+                <LinkField name=key::WORKFLOW label="Workflow" placeholder="the catalog's" />
             </ConnectionFields>
             <Preview preview />
             <div role="status">
@@ -47,7 +48,7 @@ pub fn SendCard(sender: Sender, plan: ReadSignal<Option<Arc<Plan>>>) -> impl Int
 
 #[component]
 fn Preview(preview: Memo<DispatchPreview>) -> impl IntoView {
-    let branch = use_shared().value("branch");
+    let branch = use_shared().value(key::BRANCH);
 
     move || match preview.get() {
         DispatchPreview::NoJobs => view! {

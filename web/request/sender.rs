@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
+use crate::dashboard::key;
 use crate::dashboard::request::sending::{SendProgress, SendStep, SendSubject, Submission};
 use crate::web::browser::Browser;
 use crate::web::state::Shared;
@@ -51,7 +52,7 @@ impl Sender {
 
     /// Leaves the runs that were started, and shows the matrix again.
     pub fn prepare_another(self) {
-        self.state.set("run", "");
+        self.state.set(key::RUN, "");
         self.back_out();
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use crate::dashboard::key;
 use crate::dashboard::results::axis::Axis;
 use crate::dashboard::results::commits::Revisions;
 use crate::dashboard::results::filter::SeriesFilter;
@@ -44,8 +45,8 @@ pub fn CommitComparison(
     view! {
         <div class="stack">
             <div class="fields">
-                <Dropdown name="base" label="Base" menu=base_menu />
-                <Dropdown name="tip" label="Head" menu=head_menu />
+                <Dropdown name=key::BASE label="Base" menu=base_menu />
+                <Dropdown name=key::TIP label="Head" menu=head_menu />
             </div>
             <Show when=move || comparison.read().is_some() fallback=NothingToCompare>
                 <Verdicts comparison limit />
@@ -105,7 +106,7 @@ fn VerdictRow(series: Judged, axis: Axis) -> impl IntoView {
                 <span class=format!("verdict {verdict}")>{verdict}</span>
             </td>
             <td>
-                <button type="button" class="open" on:click=move |_| state.set("series", &id)>
+                <button type="button" class="open" on:click=move |_| state.set(key::SERIES, &id)>
                     {format!("{} {}", key.model, key.config)}
                 </button>
                 <p class="muted">{format!("{}, {}", key.place(), key.metric)}</p>

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use crate::dashboard::key;
 use crate::dashboard::results::filter::{Facet, branch_menu, has_several_branches};
 use crate::store::Dataset;
 use crate::web::components::{Dropdown, LinkField};
@@ -17,8 +18,8 @@ pub fn Filters(all: Arc<Dataset>) -> impl IntoView {
     view! {
         <div class="fields filters">
             <div class="contents">{facets} {branch}</div>
-            <LinkField name="from" label="From" kind="date" />
-            <LinkField name="to" label="To" kind="date" />
+            <LinkField name=key::FROM label="From" kind="date" />
+            <LinkField name=key::TO label="To" kind="date" />
         </div>
     }
     .into_any()
@@ -34,8 +35,8 @@ fn FacetFilter(facet: Facet, all: Arc<Dataset>) -> impl IntoView {
 
 #[component]
 fn BranchFilter(all: Arc<Dataset>) -> impl IntoView {
-    let chosen = use_shared().value("on");
+    let chosen = use_shared().value(key::ON);
     let menu = Signal::derive(move || branch_menu(&all, &chosen.get()));
 
-    view! { <Dropdown name="on" label="Branch" menu /> }
+    view! { <Dropdown name=key::ON label="Branch" menu /> }
 }

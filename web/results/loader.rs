@@ -7,6 +7,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::Event;
 
 use crate::dashboard::catalog_source::CatalogState;
+use crate::dashboard::key;
 use crate::dashboard::remark::Remark;
 use crate::dashboard::results::loading::{LoadedResults, MAX_RESULT_BYTES, ResultsSource};
 use crate::store::DatasetBuilder;
@@ -37,7 +38,7 @@ impl ResultsLoader {
             is_loading: RwSignal::new(false),
             remarks: RwSignal::default(),
         };
-        let source = state.value("src");
+        let source = state.value(key::SRC);
 
         // The catalog says which cell a file belongs to, so loading waits for it.
         let awaits_catalog = Memo::new(move |_| state.catalog_state.get() == CatalogState::Loading);
@@ -59,7 +60,7 @@ impl ResultsLoader {
 
     /// `source` is a value for `src` in the link.
     pub fn load(self, source: &str) {
-        self.state.set("src", source);
+        self.state.set(key::SRC, source);
         self.reload.notify();
     }
 
@@ -73,7 +74,7 @@ impl ResultsLoader {
             let loaded =
                 LoadedResults::after_drop(&mut self.dropped.write_value(), &files, &catalog);
 
-            self.state.set("src", "");
+            self.state.set(key::SRC, "");
             self.show(loaded);
         });
     }

@@ -12,6 +12,7 @@ use super::overview::Overview;
 use super::rankings::{Fastest, Noise};
 use super::series::SeriesPage;
 use super::sources::Sources;
+use crate::dashboard::key;
 use crate::dashboard::navigation::ResultsTab;
 use crate::dashboard::results::analysis::Analysis;
 use crate::dashboard::results::filter::{Period, SeriesFilter};
@@ -58,13 +59,13 @@ fn ResultsCard(all: Arc<Dataset>) -> impl IntoView {
 #[component]
 fn Tabs() -> impl IntoView {
     let state = use_shared();
-    let current = state.value("tab");
+    let current = state.value(key::TAB);
 
     let tabs = ResultsTab::ALL.map(|tab| {
         let is_pressed = Signal::derive(move || current.get() == tab.name());
         let on_press = move || {
-            state.set("series", "");
-            state.set("tab", tab.name());
+            state.set(key::SERIES, "");
+            state.set(key::TAB, tab.name());
         };
         view! { <Toggle class="tab" label=tab.label() is_pressed on_press /> }
     });
@@ -76,8 +77,8 @@ fn Tabs() -> impl IntoView {
 #[component]
 fn TabContent(all: Arc<Dataset>) -> impl IntoView {
     let state = use_shared();
-    let series = state.value("series");
-    let tab = state.derive(|link| ResultsTab::named(link.get("tab")));
+    let series = state.value(key::SERIES);
+    let tab = state.derive(|link| ResultsTab::named(link.get(key::TAB)));
 
     // These outlive a tab, so that coming back to it costs nothing and loses nothing.
     let analysis = analyse(all.clone());

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use super::chart::SeriesChart;
 use super::rerun::run_again;
 use crate::dashboard::grid::Hyperlink;
+use crate::dashboard::key;
 use crate::dashboard::results::analysis::Analysis;
 use crate::dashboard::results::series::{OpenSeries, Readout};
 use crate::github::site_of;
@@ -82,7 +83,7 @@ fn BackButton() -> impl IntoView {
     let state = use_shared();
 
     view! {
-        <button type="button" on:click=move |_| state.set("series", "")>"← All series"</button>
+        <button type="button" on:click=move |_| state.set(key::SERIES, "")>"← All series"</button>
     }
     .into_any()
 }
@@ -93,7 +94,7 @@ fn RunReadout(series: OpenSeries, chosen: RwSignal<usize>) -> impl IntoView {
 
     let readout = move || {
         let site = site_of(&state.access().api_url);
-        let Readout { text, links } = series.readout(chosen.get(), &site, &state.peek("repo"));
+        let Readout { text, links } = series.readout(chosen.get(), &site, &state.peek(key::REPO));
         let links = links
             .into_iter()
             .map(|Hyperlink { label, url }| view! { <ExternalLink label url /> });

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use web_sys::Event;
 
 use super::loader::ResultsLoader;
+use crate::dashboard::key;
 use crate::dashboard::results::loading::SAMPLE;
 use crate::web::components::{ConnectionFields, EmptyState, Entry, FileButton, FileChoice};
 use crate::web::components::{Folded, Loading, RemarkList};
@@ -12,7 +13,7 @@ use crate::web::state::use_shared;
 #[component]
 pub fn Sources(loader: ResultsLoader) -> impl IntoView {
     let state = use_shared();
-    let source = state.value("src");
+    let source = state.value(key::SRC);
     let has_results = move || state.results.read().is_some();
 
     view! {

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::dashboard::catalog_source::CatalogState;
+use crate::dashboard::key;
 use crate::dashboard::run::recent::RecentRun;
 use crate::error::{Error, Result};
 use crate::github::recent_runs;
@@ -34,7 +35,7 @@ pub fn RecentRuns() -> impl IntoView {
         });
     };
     Effect::new(move || {
-        if state.catalog_state.get() == CatalogState::Ready && !state.peek("repo").is_empty() {
+        if state.catalog_state.get() == CatalogState::Ready && !state.peek(key::REPO).is_empty() {
             load();
         }
     });
@@ -61,7 +62,7 @@ pub fn RecentRuns() -> impl IntoView {
 async fn fetch(state: Shared, browser: Browser) -> Result<Vec<RecentRun>> {
     let client = state.access().client(browser, None)?;
     let catalog = state.catalog.get_untracked();
-    let runs = recent_runs(&client, &catalog, Some(&state.peek("workflow"))).await?;
+    let runs = recent_runs(&client, &catalog, Some(&state.peek(key::WORKFLOW))).await?;
 
     Ok(runs.iter().map(RecentRun::from).collect())
 }

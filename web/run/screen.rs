@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::panel::RunPanels;
 use super::recent::RecentRuns;
+use crate::dashboard::key;
 use crate::dashboard::run::following::RunOrigin;
 use crate::web::catalog::WithCatalog;
 use crate::web::components::{ConnectionFields, EmptyState, Entry};
@@ -39,7 +40,7 @@ pub fn RunScreen() -> impl IntoView {
 #[component]
 fn OpenRuns() -> impl IntoView {
     let state = use_shared();
-    let runs = state.value("run");
+    let runs = state.value(key::RUN);
     let origin = state.derive(RunOrigin::of);
 
     move || match runs.get().as_str() {

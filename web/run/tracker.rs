@@ -5,6 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
+use crate::dashboard::key;
 use crate::dashboard::run::following::{FollowedRun, RunAction, RunOrigin};
 use crate::error::{Error, Result};
 use crate::github::{RunView, Transport};
@@ -43,7 +44,7 @@ impl RunTracker {
             error: RwSignal::new(None),
             is_acting: RwSignal::new(false),
         };
-        let repo = state.value("repo");
+        let repo = state.value(key::REPO);
 
         Effect::new(move |earlier_run: Option<()>| {
             repo.track();

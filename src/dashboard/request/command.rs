@@ -1,6 +1,7 @@
 //! A request as a shell command, for "Copy as command".
 
 use crate::catalog::bundled_text;
+use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::plan::Request;
 use crate::text::shell_word;
@@ -11,12 +12,12 @@ pub fn command_line(link: &Link, request: &Request) -> String {
     let mut keys = Vec::new();
 
     // The command line can't load a catalog from a URL or a repository, as a link can.
-    if bundled_text(link.get("catalog")).is_some() {
-        keys.push("catalog");
+    if bundled_text(link.get(key::CATALOG)).is_some() {
+        keys.push(key::CATALOG);
     }
 
-    let subcommand = if link.has("branch") {
-        keys.extend(["repo", "workflow", "branch"]);
+    let subcommand = if link.has(key::BRANCH) {
+        keys.extend([key::REPO, key::WORKFLOW, key::BRANCH]);
         "dispatch"
     } else {
         "plan"

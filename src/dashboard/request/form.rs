@@ -3,17 +3,18 @@
 use itertools::Itertools;
 
 use crate::catalog::Catalog;
+use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::plan::Request;
 use crate::text::{items, plain};
 
 /// What "More options" holds.
 const MORE_OPTIONS: [&str; 5] = [
-    "delegates",
-    "exclude",
-    "skip-unsupported",
-    "include-disabled",
-    "set",
+    key::DELEGATES,
+    key::EXCLUDE,
+    key::SKIP_UNSUPPORTED,
+    key::INCLUDE_DISABLED,
+    key::SET,
 ];
 /// As many buttons as fit on one line of the empty view.
 const MOST_STARTER_SUITES: usize = 3;

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::catalog::Catalog;
+use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::dashboard::remedy::{CONFIGS, DEVICES, MODELS};
 use crate::error::Result;
@@ -49,9 +50,9 @@ impl NameList {
     /// Its name in a link.
     pub fn key(self) -> &'static str {
         match self {
-            Self::Models => "models",
-            Self::Devices => "devices",
-            Self::Configs => "configs",
+            Self::Models => key::MODELS,
+            Self::Devices => key::DEVICES,
+            Self::Configs => key::CONFIGS,
         }
     }
 

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::catalog::{Catalog, FILE_NAME};
 use crate::dashboard::catalog_source::{CatalogSource, repository_source};
 use crate::dashboard::connection::GitHubAccess;
+use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::error::{Error, Result};
 use crate::github::{self, CatalogPolicy, Dispatch, DispatchOrder, DispatchOutcome};
@@ -91,7 +92,7 @@ impl SendStep {
     /// the runs are not its runs.
     pub fn update_link(&self, link: &mut Link, submitted: &Link) {
         match self {
-            Self::OtherCatalog(source) => link.set("catalog", source),
+            Self::OtherCatalog(source) => link.set(key::CATALOG, source),
             Self::Sent { started, .. } if link.request() == submitted.request() => {
                 link.set_started_runs(started.iter().filter_map(|started| started.run));
             }
@@ -104,9 +105,9 @@ impl SendSubject {
     pub fn of(link: &Link) -> Self {
         Self {
             request: link.request().ok(),
-            repo: link.get("repo").into(),
-            branch: link.get("branch").into(),
-            workflow: link.get("workflow").into(),
+            repo: link.get(key::REPO).into(),
+            branch: link.get(key::BRANCH).into(),
+            workflow: link.get(key::WORKFLOW).into(),
         }
     }
 }
@@ -155,13 +156,13 @@ impl Submission<'_> {
     fn order<'a>(&'a self, request: &'a Request) -> Result<DispatchOrder<'a>> {
         ensure_runnable(&Plan::draft(self.catalog, request))?;
 
-        let branch = self.link.get("branch");
+        let branch = self.link.get(key::BRANCH);
         if branch.trim().is_empty() || self.access.token.trim().is_empty() {
             let next = "Fill both in. Without a token, use “Copy as command”.";
             return Err(Error::new("A branch and a token are needed", next));
         }
 
-        let catalog_policy = match CatalogSource::parse(self.link.get("catalog")) {
+        let catalog_policy = match CatalogSource::parse(self.link.get(key::CATALOG)) {
             CatalogSource::Default | CatalogSource::Repository(_) => {
                 CatalogPolicy::PreferBranchIfSameCells
             }
@@ -172,7 +173,7 @@ impl Submission<'_> {
             catalog: self.catalog,
             catalog_policy,
             from: RunFrom::parse(branch),
-            workflow: Some(self.link.get("workflow")),
+            workflow: Some(self.link.get(key::WORKFLOW)),
             nonce: self.nonce,
         })
     }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::catalog::Catalog;
 use crate::dashboard::connection::GitHubAccess;
+use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::error::Result;
 use crate::github::{self, BoardSource, Client, RunRef, RunView, Transport, Watcher};
@@ -42,7 +43,7 @@ pub fn runs_to_follow(list: &str) -> Vec<String> {
 
 impl RunOrigin {
     pub fn of(link: &Link) -> Self {
-        if link.has("unplanned") {
+        if link.has(key::UNPLANNED) {
             Self::Elsewhere
         } else {
             Self::ThisRequest
