@@ -15,18 +15,22 @@
 //! # Ok::<(), benchmatrix::Error>(())
 //! ```
 
-// The page uses only part of what the command line does. The native build finds the dead code.
+// No build has both the command line and the page. The wasm build finds the dead code in
+// `dashboard` and `web`, and the native build finds it everywhere else.
 #![cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
 
 mod api;
 mod catalog;
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
-#[allow(dead_code, reason = "only the page draws it")]
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
+#[cfg_attr(
+    all(target_arch = "wasm32", feature = "web"),
+    warn(dead_code, unused_imports)
+)]
 mod dashboard;
 mod error;
 mod github;
-
 mod parallel;
 mod plan;
 mod readers;
@@ -44,6 +48,7 @@ mod time;
 mod verdict;
 #[cfg(all(target_arch = "wasm32", feature = "web"))]
 #[path = "../web/mod.rs"]
+#[warn(dead_code, unused_imports)]
 mod web;
 
 pub use api::{Results, compare, history, plan};

@@ -4,7 +4,7 @@ use super::link::Link;
 use crate::catalog::Catalog;
 use crate::dashboard::key;
 use crate::error::{Error, Result};
-use crate::github::{Client, DEFAULT_API, Repo, Token, Transport, origin};
+use crate::github::{Client, DEFAULT_API, Repo, Token, Transport, origin, site_of};
 
 /// The connection's fields at one moment. It has no `Debug`, since it holds the token.
 #[derive(Clone)]
@@ -27,6 +27,11 @@ impl GitHubAccess {
             token: token.into(),
             repo: repo.into(),
         }
+    }
+
+    /// The web site that the API belongs to.
+    pub fn site(&self) -> String {
+        site_of(&self.api_url)
     }
 
     /// `other_repo` is one that a run's link or a catalog's source names, in place of the field's.

@@ -29,6 +29,5 @@ pub use dispatch::{CatalogPolicy, DispatchOrder, DispatchOutcome, Requester, Run
 pub use dispatch::{Dispatch, Started, by_workflow, dispatches};
 pub use follow::{Board, BoardSource, RunView, Tile, Watcher, cancel, retry};
 pub use names::{Repo, RunRef};
-#[cfg(any(test, target_arch = "wasm32"))]
 pub use recent::recent_runs;
 pub use rerun::{Rerun, request_for};

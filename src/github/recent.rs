@@ -12,7 +12,6 @@ const MOST_RUNS: usize = 15;
 
 /// The newest dispatched runs of one workflow's file, or else of all the catalog's workflows.
 /// An empty file name counts as none.
-#[allow(dead_code, reason = "only the page lists runs")]
 pub async fn recent_runs<T: Transport>(
     client: &Client<T>,
     catalog: &Catalog,

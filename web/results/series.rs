@@ -10,7 +10,6 @@ use crate::dashboard::grid::Hyperlink;
 use crate::dashboard::key;
 use crate::dashboard::results::analysis::Analysis;
 use crate::dashboard::results::series::{OpenSeries, Readout};
-use crate::github::site_of;
 use crate::web::components::{CsvButton, EmptyState, ExternalLink, TitledTable};
 use crate::web::state::use_shared;
 
@@ -93,7 +92,7 @@ fn RunReadout(series: OpenSeries, chosen: RwSignal<usize>) -> impl IntoView {
     let state = use_shared();
 
     let readout = move || {
-        let site = site_of(&state.access().api_url);
+        let site = state.access().site();
         let Readout { text, links } = series.readout(chosen.get(), &site, &state.peek(key::REPO));
         let links = links
             .into_iter()

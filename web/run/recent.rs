@@ -7,7 +7,6 @@ use crate::dashboard::catalog_source::CatalogState;
 use crate::dashboard::key;
 use crate::dashboard::run::recent::RecentRun;
 use crate::error::{Error, Result};
-use crate::github::recent_runs;
 use crate::web::browser::Browser;
 use crate::web::components::{ErrorAlert, Loading, ScrollingTable};
 use crate::web::state::{Shared, use_shared};
@@ -62,9 +61,8 @@ pub fn RecentRuns() -> impl IntoView {
 async fn fetch(state: Shared, browser: Browser) -> Result<Vec<RecentRun>> {
     let client = state.access().client(browser, None)?;
     let catalog = state.catalog.get_untracked();
-    let runs = recent_runs(&client, &catalog, Some(&state.peek(key::WORKFLOW))).await?;
 
-    Ok(runs.iter().map(RecentRun::from).collect())
+    RecentRun::fetch_all(&client, &catalog, &state.peek(key::WORKFLOW)).await
 }
 
 #[component]

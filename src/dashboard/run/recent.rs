@@ -1,6 +1,8 @@
 //! The list of recent runs.
 
-use crate::github::Run;
+use crate::catalog::Catalog;
+use crate::error::Result;
+use crate::github::{Client, Run, Transport, recent_runs};
 use crate::time;
 
 /// One row of the list.
@@ -12,6 +14,18 @@ pub struct RecentRun {
     pub branch: String,
     pub started_by: String,
     pub date: String,
+}
+
+impl RecentRun {
+    /// `workflow` is a file's name, or empty for all of the catalog's workflows.
+    pub async fn fetch_all(
+        client: &Client<impl Transport>,
+        catalog: &Catalog,
+        workflow: &str,
+    ) -> Result<Vec<Self>> {
+        let runs = recent_runs(client, catalog, Some(workflow)).await?;
+        Ok(runs.iter().map(Self::from).collect())
+    }
 }
 
 impl From<&Run> for RecentRun {
