@@ -2,24 +2,31 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::exit::Exit;
 use super::listing::{self, ListingJob};
 use super::repository::RepoArg;
 use super::stamp_args::StampArgs;
-use super::{files, output, result_files};
+use super::{files, output, result_files, store_folder};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::plan::CellRef;
+use crate::plan::{CellRef, Side};
 use crate::readers::farm::App;
 use crate::readers::{self, FileErrors};
-use crate::record::{FailureKind, Info, Record, Stamp};
-use crate::render::{log_safe, records_json};
-use crate::store;
+use crate::record::{FailureKind, Info, Record};
+use crate::render::records_json;
+use crate::store::{Collected, Update};
+use crate::text::some_of;
+
+/// How many metrics a warning names.
+const MOST_NAMED: usize = 5;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   benchmatrix collect llama-bench.json --cell \"$CELL\" --store results
+  benchmatrix collect out.json --side base --repeat 2 --commit \"$BASE\" --store results
   benchmatrix collect --artifacts android-artifacts-42.json --app android \
     --benchmark-configs configs --output-dir out")]
 pub struct Args {
@@ -33,6 +40,12 @@ pub struct Args {
     /// The cell that they are of. A file that gives nothing is then a failure record, not an error
     #[arg(long, value_name = "JSON_OR_FILE")]
     cell: Option<String>,
+    /// The side of an A/B run that they are of [default: the cell's]
+    #[arg(long, value_parser = Side::BOTH.map(Side::name), ignore_case = true)]
+    side: Option<String>,
+    /// Which repeat they are, from 1. Each repeat is a run of its own [default: the cell's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    repeat: Option<u64>,
     /// A Device Farm listing
     #[arg(long, value_name = "FILE", requires = "app")]
     artifacts: Option<PathBuf>,
@@ -54,30 +67,63 @@ pub struct Args {
     stamp: StampArgs,
 }
 
+struct Found {
+    records: Vec<Record>,
+    /// The file of each record that was read from one. Those records come first.
+    files: Vec<String>,
+}
+
 pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
     let cell = args
         .cell
         .as_deref()
         .map(|cell| files::cell(catalog, cell))
         .transpose()?;
-    let stamp = args.stamp.stamp(args.repo.named(), cell.as_ref())?;
+    let stamps = args.stamp.stamps(args.repo.named(), cell.as_ref())?;
 
-    let records = match &args.artifacts {
-        Some(path) => listing::records(&listing_job(args, path, cell.as_ref()), catalog)?,
-        None => from_files(&args.paths, catalog, cell.as_ref())?,
-    };
-    warn_of_failures(&records);
+    let collected = read(args, catalog, cell.as_ref())?;
+    let records = || collected.iter().map(|found| &found.record);
+    warn_of_failures(records());
+    if args.store.is_none() && args.output_dir.is_none() {
+        return output::print(&records_json(&records().cloned().collect_vec()));
+    }
+    warn_of_broken_samples(records());
 
     let source = args.artifacts.as_ref().or(args.paths.first());
     let source = Path::new(source.and_then(|path| path.file_name()).unwrap_or_default());
     if let Some(folder) = &args.output_dir {
-        files::write(&folder.join("v3").join(source), &records_json(&records))?;
+        let path = folder.join("v3").join(source);
+        write_for_uploader(&path, records().cloned().collect(), catalog)?;
     }
-    match &args.store {
-        Some(folder) => add_to_store(folder, records, &stamp, source),
-        None if args.output_dir.is_some() => Ok(Exit::Done),
-        None => output::print(&records_json(&records)),
-    }
+
+    let Some(store) = &args.store else {
+        return Ok(Exit::Done);
+    };
+    let source = source.file_stem().unwrap_or_default().to_string_lossy();
+    let update = Update::new(collected, &stamps, &catalog.benchmark, &source)?;
+    store_folder::apply(store, update)
+}
+
+fn read(args: &Args, catalog: &Catalog, cell: Option<&CellRef>) -> Result<Vec<Collected>> {
+    let Found { records, files } = match &args.artifacts {
+        Some(path) => Found {
+            records: listing::records(&listing_job(args, path, cell), catalog)?,
+            files: Vec::new(),
+        },
+        None => from_files(&args.paths, catalog, cell)?,
+    };
+
+    let side = args.side.as_deref().unwrap_or_default().to_lowercase();
+    let repeat = args.repeat.map(|it| it.to_string()).unwrap_or_default();
+    let mut files = files.into_iter();
+
+    let in_its_turn = |record: Record| Collected {
+        record: record
+            .with_info(Info::Side, &side)
+            .with_info(Info::Repeat, &repeat),
+        file: files.next().unwrap_or_default(),
+    };
+    Ok(records.into_iter().map(in_its_turn).collect())
 }
 
 fn listing_job<'a>(args: &'a Args, path: &'a Path, cell: Option<&'a CellRef>) -> ListingJob<'a> {
@@ -95,7 +141,7 @@ fn listing_job<'a>(args: &'a Args, path: &'a Path, cell: Option<&'a CellRef>) ->
 }
 
 /// With a cell, what would be an error becomes a failure record, so that the cell is accounted for.
-fn from_files(paths: &[PathBuf], catalog: &Catalog, cell: Option<&CellRef>) -> Result<Vec<Record>> {
+fn from_files(paths: &[PathBuf], catalog: &Catalog, cell: Option<&CellRef>) -> Result<Found> {
     let mut errors = FileErrors::default();
     let mut present = Vec::new();
     for path in paths {
@@ -109,6 +155,7 @@ fn from_files(paths: &[PathBuf], catalog: &Catalog, cell: Option<&CellRef>) -> R
     }
 
     let mut records = Vec::new();
+    let mut files = Vec::new();
     result_files::visit(&present, &mut errors, &mut |path, file| {
         let results = readers::read(file)?;
         let found = results.records;
@@ -116,6 +163,7 @@ fn from_files(paths: &[PathBuf], catalog: &Catalog, cell: Option<&CellRef>) -> R
             Some(cell) => records.extend(found.into_iter().map(|record| record.of_cell(&cell))),
             None => records.extend(found),
         }
+        files.resize(records.len(), path.to_owned());
         Ok(results.caveats)
     })?;
     readers::tell_apart(&mut records);
@@ -131,11 +179,11 @@ fn from_files(paths: &[PathBuf], catalog: &Catalog, cell: Option<&CellRef>) -> R
     }
 
     result_files::settle(errors)?;
-    Ok(records)
+    Ok(Found { records, files })
 }
 
-fn warn_of_failures(records: &[Record]) {
-    for failure in records.iter().filter(|record| record.is_failure()) {
+fn warn_of_failures<'a>(records: impl Iterator<Item = &'a Record>) {
+    for failure in records.filter(|record| record.is_failure()) {
         match (failure.device(), failure.info(Info::Cause)) {
             (_, "") => {}
             ("", cause) => output::warn(cause),
@@ -144,24 +192,24 @@ fn warn_of_failures(records: &[Record]) {
     }
 }
 
-/// Prints the path of each file that holds them.
-fn add_to_store(
-    folder: &Path,
-    mut records: Vec<Record>,
-    stamp: &Stamp,
-    source: &Path,
-) -> Result<Exit> {
-    for record in &mut records {
-        record.stamp.fill_from(stamp);
-    }
+fn warn_of_broken_samples<'a>(records: impl Iterator<Item = &'a Record>) {
+    let broken = records.filter(|record| record.has_broken_sample());
+    let names = broken
+        .map(|record| &record.metric.name)
+        .unique()
+        .collect_vec();
 
-    let source = source.file_stem().unwrap_or_default().to_string_lossy();
-    for (name, records) in store::files(records, &source)? {
-        let path = folder.join(name);
-        if !path.exists() {
-            files::write(&path, &records_json(&records))?;
-        }
-        output::print(&log_safe(&format!("{}\n", path.display())))?;
+    if !names.is_empty() {
+        let names = some_of(names, MOST_NAMED);
+        output::warn(&format!(
+            "Written without values, since one of each is null or not finite: {names}"
+        ));
     }
-    Ok(Exit::Done)
+}
+
+fn write_for_uploader(path: &Path, mut records: Vec<Record>, catalog: &Catalog) -> Result<()> {
+    for record in &mut records {
+        record.suit_uploader(&catalog.benchmark);
+    }
+    files::write(path, &records_json(&records))
 }

@@ -28,6 +28,7 @@ mod request_args;
 mod result_files;
 mod retry;
 mod stamp_args;
+mod store_folder;
 mod tolerance;
 mod watch;
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::environment::in_actions;
 use super::exit::Exit;
-use super::stamp_args::StampArgs;
+use super::stamp_args::stamp_of_job;
 use super::{files, output};
 use crate::error::Result;
 use crate::plan::include;
@@ -32,7 +32,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let plan = files::plan(&args.plan)?;
     let Readiness { rows, mut failures } = report::ready(&plan, &built_names(args)?);
 
-    let stamp = StampArgs::default().stamp(None, None)?;
+    let stamp = stamp_of_job();
     for failure in &mut failures {
         failure.stamp.fill_from(&stamp);
         output::warn(&format!(

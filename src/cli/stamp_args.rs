@@ -5,12 +5,13 @@ use super::http::now;
 use crate::error::{Error, Result};
 use crate::plan::CellRef;
 use crate::record::Stamp;
+use crate::store::Stamps;
 use crate::time;
 
 /// For a pull request the first is its branch, and the others are its merge ref.
 const BRANCH_VARIABLES: [&str; 3] = ["GITHUB_HEAD_REF", "GITHUB_REF_NAME", "GITHUB_REF"];
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Stamps for --store (a record's own win)")]
 pub struct StampArgs {
     /// [default: GITHUB_HEAD_REF, else GITHUB_REF_NAME]
@@ -25,47 +26,53 @@ pub struct StampArgs {
     /// [default: GITHUB_RUN_ATTEMPT, else 1]
     #[arg(long, requires = "store", value_name = "N")]
     attempt: Option<u64>,
-    /// Epoch seconds or an ISO 8601 time [default: now]
+    /// Epoch seconds or an ISO 8601 time [default: the file's own date, else now]
     #[arg(long, requires = "store")]
     time: Option<String>,
 }
 
 impl StampArgs {
-    pub fn stamp(&self, repo: Option<String>, cell: Option<&CellRef>) -> Result<Stamp> {
-        let number = |name| env(name)?.parse().ok();
-        let branch = || BRANCH_VARIABLES.into_iter().find_map(env);
-        let commit = || {
-            cell.and_then(|cell| cell.axis("commit"))
-                .or_else(|| env("GITHUB_SHA"))
+    pub fn stamps(&self, repo: Option<String>, cell: Option<&CellRef>) -> Result<Stamps> {
+        let commit = self.commit.clone().or_else(|| cell?.axis("commit"));
+
+        let mut of_job = stamp_of_job();
+        // An empty `--commit` says that there is none.
+        if commit.is_some() {
+            of_job.commit = None;
+        }
+
+        let stated = Stamp {
+            time: self.time.as_deref().map(parse_time).transpose()?,
+            repo,
+            branch: self.branch.clone(),
+            commit: commit.filter(|hash| !hash.is_empty()),
+            run: self.run_id,
+            attempt: self.attempt,
         };
-
-        Ok(Stamp {
-            time: Some(self.time()?),
-            repo: repo.or_else(|| env("GITHUB_REPOSITORY")),
-            branch: self.branch.clone().or_else(branch),
-            commit: self
-                .commit
-                .clone()
-                .or_else(commit)
-                .filter(|hash| !hash.is_empty()),
-            run: self.run_id.or_else(|| number("GITHUB_RUN_ID")),
-            attempt: self
-                .attempt
-                .or_else(|| number("GITHUB_RUN_ATTEMPT"))
-                .or(Some(1)),
-        })
+        Ok(Stamps { stated, of_job })
     }
+}
 
-    fn time(&self) -> Result<i64> {
-        let Some(typed) = &self.time else {
-            return Ok(now() as i64);
-        };
+/// What the environment says of the current job, at this moment.
+pub fn stamp_of_job() -> Stamp {
+    let number = |name| env(name)?.parse().ok();
+    let branch = BRANCH_VARIABLES.into_iter().find_map(env);
 
-        time::parse(typed).ok_or_else(|| {
-            Error::new(
-                format!("'{typed}' is not a time"),
-                "Write it like 2026-01-31T12:00:00Z.",
-            )
-        })
+    Stamp {
+        time: Some(now() as i64),
+        repo: env("GITHUB_REPOSITORY"),
+        branch,
+        commit: env("GITHUB_SHA"),
+        run: number("GITHUB_RUN_ID"),
+        attempt: number("GITHUB_RUN_ATTEMPT").or(Some(1)),
     }
+}
+
+fn parse_time(typed: &str) -> Result<i64> {
+    time::parse(typed).ok_or_else(|| {
+        Error::new(
+            format!("'{typed}' is not a time"),
+            "Write it like 2026-01-31T12:00:00Z.",
+        )
+    })
 }

@@ -9,6 +9,7 @@ mod series_key;
 mod settings;
 mod stamp;
 mod unit;
+mod uploader;
 mod v3;
 
 pub use direction::direction;

@@ -36,7 +36,8 @@ impl Record {
         let chose_device = !record.device().is_empty() && !record.is_from_a_tool();
         match &cell.variant {
             Some(variant) if !chose_device => {
-                let machine = std::mem::replace(&mut record.runner_mut().name, variant.label());
+                let machine = record.device().to_owned();
+                record.runner_mut().name = variant.label();
                 record.with_info(Info::Instance, &machine)
             }
             _ => record,

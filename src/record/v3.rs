@@ -18,6 +18,9 @@ const SEE_THE_DOCS: &str = "See docs/results.md for the format.";
 /// which may since have got better.
 const GUESSING_READERS: [&str; 3] = ["minibench", "jetpack", "google-benchmark"];
 
+/// PyTorch's uploader stops at a runner without a name. This stands for none, and reads as none.
+pub(super) const UNNAMED_RUNNER: &str = "(unnamed)";
+
 /// One metric of one model on one device.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, expecting = "an object")]
@@ -182,7 +185,8 @@ impl Record {
     }
 
     pub fn device(&self) -> &str {
-        self.runners.first().map_or("", |runner| &runner.name)
+        let named = self.runners.first().filter(|it| it.name != UNNAMED_RUNNER);
+        named.map_or("", |runner| &runner.name)
     }
 
     pub fn os(&self) -> &str {

@@ -22,7 +22,7 @@ mod timeline;
 pub use builder::DatasetBuilder;
 pub use dataset::Dataset;
 pub use failed_run::FailedRun;
-pub use folder::files;
+pub use folder::{Collected, Search, Stamps, StoredFile, Update};
 pub use ingest::Provenance;
 pub use join::{join_series, looks_like_an_id};
 pub use run::{DAY, RunInfo};
