@@ -4,7 +4,7 @@ use itertools::Itertools;
 use toml::de::DeTable;
 
 use super::assembled::Catalog;
-use super::check::check_catalog;
+use super::check::{AreCrossed, are_crossed_in_one_unit, check_catalog};
 use super::conform::conform;
 use super::finding::{Finding, Findings, START_OF_TEXT};
 use super::format::{CatalogFile, VERSION};
@@ -45,6 +45,10 @@ impl Catalog {
 
     /// Reads a catalog, and keeps its warnings as well as its errors.
     pub(crate) fn check(toml: &str) -> CheckedCatalog {
+        Self::check_with(toml, are_crossed_in_one_unit)
+    }
+
+    pub(crate) fn check_with(toml: &str, are_crossed: AreCrossed) -> CheckedCatalog {
         let table = match parse_toml(toml) {
             Ok(table) => table,
             Err(errors) => return CheckedCatalog::new(None, errors),
@@ -63,7 +67,7 @@ impl Catalog {
         }
 
         findings.extend(misfits);
-        let catalog = build(fitting, &mut findings);
+        let catalog = build(fitting, are_crossed, &mut findings);
         CheckedCatalog::new(catalog, findings.into_vec())
     }
 }
@@ -111,7 +115,11 @@ fn syntax_error(error: &toml::de::Error) -> Finding {
 }
 
 /// Makes a catalog of a value that fits the schema, and checks it.
-fn build(fitting: serde_json::Value, findings: &mut Findings) -> Option<Catalog> {
+fn build(
+    fitting: serde_json::Value,
+    are_crossed: AreCrossed,
+    findings: &mut Findings,
+) -> Option<Catalog> {
     // Serde refuses only what a field's type limits and its schema doesn't, such as a huge `u32`.
     let file: CatalogFile = match serde_json::from_value(fitting) {
         Ok(file) => file,
@@ -132,6 +140,6 @@ fn build(fitting: serde_json::Value, findings: &mut Findings) -> Option<Catalog>
     }
 
     let catalog = Catalog::assemble(file, findings);
-    check_catalog(&catalog, findings);
+    check_catalog(&catalog, are_crossed, findings);
     Some(catalog)
 }

@@ -7,8 +7,9 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use super::catalog_arg::CatalogArg;
 use super::exit::Exit;
 use super::output;
-use crate::catalog::{Catalog, Finding};
+use crate::catalog::{Catalog, Finding, Limit};
 use crate::error::Result;
+use crate::record::{Unit, split_unit};
 use crate::render::log_safe;
 use crate::text::count;
 
@@ -24,7 +25,7 @@ pub fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
         Some(file) => CatalogArg::find(file)?,
         None => catalog.source()?,
     };
-    let checked = Catalog::check(&toml);
+    let checked = Catalog::check_with(&toml, are_crossed);
 
     for finding in &checked.findings {
         output::say(&in_its_place(finding, &name, &toml));
@@ -44,6 +45,23 @@ pub fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let contents = contents(&catalog);
     let verdict = format!("{name} is valid: {contents}; {warnings}\n");
     output::print(&log_safe(&verdict))
+}
+
+/// Whether `min` is above `max`, in whichever units they are written.
+fn are_crossed(metric: &str, min: &Limit, max: &Limit) -> bool {
+    if min.unit == max.unit {
+        return min.value > max.value;
+    }
+
+    let unit_of = |limit: &Limit| match limit.unit.as_str() {
+        "" => Unit::parse(&split_unit(metric).unit?),
+        stated => Unit::parse(stated),
+    };
+    let units = unit_of(min).zip(unit_of(max));
+    let converted = units.and_then(|(from, to)| from.convert(min.value, &to));
+
+    // Converting can move equal limits apart by a rounding error.
+    converted.is_some_and(|min| min as f32 > max.value as f32)
 }
 
 fn contents(catalog: &Catalog) -> String {
@@ -86,4 +104,15 @@ fn first_line_of(span: &Range<usize>, toml: &str) -> Range<usize> {
         Some(length) => start..start + length,
         None => start..end,
     }
+}
+
+#[test]
+fn limits_are_compared_across_units() {
+    let limit = |text: &str| Limit::read(&text.into()).unwrap();
+    let crossed = |min, max| are_crossed("time(ms)", &limit(min), &limit(max));
+
+    assert!(crossed("2 s", "500 ms"));
+    assert!(crossed("1500", "1 s"));
+    assert!(!crossed("500 ms", "2 s"));
+    assert!(!crossed("1.1 s", "1100 ms"));
 }

@@ -18,6 +18,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
+    catalog.expect_cells()?;
+
     let table = render::listing(catalog, args.what);
     let document = || Document {
         title: format!("{:?} in the catalog {}", args.what, catalog.name),

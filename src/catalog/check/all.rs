@@ -2,7 +2,7 @@
 
 use super::configs::check_configs;
 use super::devices::{check_devices, check_platforms};
-use super::metrics::check_metrics;
+use super::metrics::{AreCrossed, check_metrics};
 use super::models::{check_disabled, check_families, check_suites};
 use super::names::is_name;
 use super::placeholders::check_templates;
@@ -13,7 +13,7 @@ use crate::catalog::finding::Findings;
 /// The length at which git and GitHub show a commit's hash.
 const SHORTEST_COMMIT: usize = 7;
 
-pub fn check_catalog(catalog: &Catalog, findings: &mut Findings) {
+pub fn check_catalog(catalog: &Catalog, are_crossed: AreCrossed, findings: &mut Findings) {
     check_required_tables(catalog, findings);
     check_repo(&catalog.repo, findings);
     check_platforms(catalog, findings);
@@ -21,7 +21,7 @@ pub fn check_catalog(catalog: &Catalog, findings: &mut Findings) {
     check_configs(catalog, findings);
     check_families(catalog, findings);
     check_disabled(catalog, findings);
-    check_metrics(catalog, findings);
+    check_metrics(catalog, are_crossed, findings);
     check_baselines(catalog, findings);
     check_suites(catalog, findings);
     check_templates(catalog, findings);

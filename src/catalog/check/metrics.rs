@@ -3,11 +3,20 @@
 use super::references::{expect_config, expect_device};
 use crate::catalog::assembled::Catalog;
 use crate::catalog::finding::{Findings, below};
-use crate::catalog::format::{MetricRule, MetricTables, Variant, covers};
+use crate::catalog::format::{Limit, MetricRule, MetricTables, Variant, covers};
 use crate::catalog::reported::ReportedName;
 use crate::text;
 
-pub fn check_metrics(catalog: &Catalog, findings: &mut Findings) {
+/// Says whether the `min` of a metric is above its `max`.
+///
+/// Units are known in `record/`, which builds on the catalog. So a caller brings that knowledge.
+pub type AreCrossed = fn(metric: &str, min: &Limit, max: &Limit) -> bool;
+
+pub fn are_crossed_in_one_unit(_metric: &str, min: &Limit, max: &Limit) -> bool {
+    min.unit == max.unit && min.value > max.value
+}
+
+pub fn check_metrics(catalog: &Catalog, are_crossed: AreCrossed, findings: &mut Findings) {
     for (pattern, tables) in &catalog.metrics {
         for (position, rule) in tables.rules().iter().enumerate() {
             let position = position.to_string();
@@ -16,23 +25,17 @@ pub fn check_metrics(catalog: &Catalog, findings: &mut Findings) {
                 MetricTables::Several(_) => vec!["metrics", pattern, &position],
             };
 
-            check_limits(rule, &path, findings);
+            if let (Some(min), Some(max)) = (&rule.min, &rule.max)
+                && are_crossed(pattern, min, max)
+            {
+                let cause = format!("No value is at least {min} and at most {max}");
+                findings.error(&below(&path, "min"), cause, "Swap `min` and `max`.");
+            }
             check_tolerance(catalog, pattern, rule, &path, findings);
             check_model(catalog, &rule.model, &below(&path, "model"), findings);
             check_config(catalog, &rule.config, &below(&path, "config"), findings);
             check_device(catalog, &rule.device, &below(&path, "device"), findings);
         }
-    }
-}
-
-fn check_limits(rule: &MetricRule, path: &[&str], findings: &mut Findings) {
-    let (Some(min), Some(max)) = (&rule.min, &rule.max) else {
-        return;
-    };
-
-    if min.unit == max.unit && min.value > max.value {
-        let cause = format!("No value is at least {min} and at most {max}");
-        findings.error(&below(path, "min"), cause, "Swap `min` and `max`.");
     }
 }
 

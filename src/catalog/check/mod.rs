@@ -13,3 +13,4 @@ mod references;
 mod workflows;
 
 pub use all::check_catalog;
+pub use metrics::{AreCrossed, are_crossed_in_one_unit};
