@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use serde_json::json;
 
-use super::{Catalog, Limit};
+use super::assembled::Catalog;
+use super::format::Limit;
 use crate::testing::draft;
 
 const CELLS: &str = r#"

@@ -59,7 +59,7 @@ impl<T: Transport> SentLaunch<'_, T> {
         }
     }
 
-    /// The reply was lost, a server error or not GitHub's, so only a new run can show that it worked.
+    /// The reply was lost, an error or not GitHub's, so only a new run can show that it worked.
     fn unanswered(&self, cause: &str, sighting: Sighting) -> Result<Started> {
         let candidates = match sighting {
             Sighting::Sure(run) => {
