@@ -80,11 +80,14 @@ fn once_drawn(state: Shared, plan: DraftPlan) -> ReadSignal<Option<Arc<Plan>>> {
 /// Once the request has been sent, its runs take the matrix's place.
 #[component]
 fn MatrixOrRuns(request: Memo<Result<Request>>, plan: DraftPlan) -> impl IntoView {
-    let runs = use_shared().value(key::RUN);
+    let state = use_shared();
+    let runs = state.value(key::RUN);
     let is_blank = Memo::new(move |_| request.read().as_ref().is_ok_and(is_blank));
+    let has_nothing_to_run = Memo::new(move |_| state.catalog.read().is_rules_only);
 
     move || {
-        if is_blank.get() {
+        // With nothing to pick from, the plan's refusal says what the catalog lacks.
+        if is_blank.get() && !has_nothing_to_run.get() {
             return view! { <Invitation /> }.into_any();
         }
         match runs.get().as_str() {
