@@ -8,7 +8,7 @@ mod files;
 mod formats;
 mod frames;
 mod leftovers;
-mod llama_settings;
+pub mod llama_settings;
 mod packed;
 mod reader;
 mod split;

@@ -41,19 +41,12 @@ impl Label {
             stated => stated.into(),
         };
 
-        // A config that is named by its settings names only those that aren't defaults. Bundles of
-        // 0.1.0 know no others, so the others must not count where that config is in use.
-        let mut settings = name.settings.clone();
-        if key.config == name.family.config {
-            settings.extend(detail.settings());
-        }
-
         Self {
             key: key.clone(),
             metric: name.metric.clone(),
             unit: Unit::parse(&unit_text),
             unit_text,
-            settings,
+            settings: name.settings_with(key, detail),
         }
     }
 }

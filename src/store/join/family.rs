@@ -1,7 +1,10 @@
 //! What is left of a series' name without the parts that may change while it stays one series.
 
 use crate::catalog::{Catalog, ReportedName};
+use crate::readers::llama_settings::{is_default, respelled};
 use crate::record::{SeriesKey, Settings, split_unit, usual_spelling};
+use crate::store::series::Detail;
+use crate::text::plain;
 
 /// A series' name, taken apart.
 pub struct NameParts {
@@ -12,7 +15,7 @@ pub struct NameParts {
     /// The unit that is part of the metric's name.
     pub unit: Option<String>,
     /// Settings that are part of the name.
-    pub settings: Settings,
+    settings: Settings,
 }
 
 impl NameParts {
@@ -22,8 +25,11 @@ impl NameParts {
 
         let mut settings = Settings::new();
         if is_llama_test(&key.metric) {
-            family.metric = without_settings(&key.metric, &mut settings);
             family.config = without_settings(&key.config, &mut settings);
+
+            // A config names no defaults, but an older release knew fewer of them.
+            settings.retain(|key, value| !is_default(key, &respelled(key, &value.as_str().into())));
+            family.metric = without_settings(&key.metric, &mut settings);
         }
 
         let metric = std::mem::take(&mut family.metric);
@@ -35,6 +41,24 @@ impl NameParts {
             unit: named.unit,
             settings,
         }
+    }
+
+    /// All settings of a result under this name, each spelled one way.
+    pub fn settings_with(&self, key: &SeriesKey, detail: &Detail) -> Settings {
+        let mut settings = self.settings.clone();
+
+        // A config that is named by its settings names only those that aren't defaults. Bundles of
+        // 0.1.0 know no others, so the others must not count where that config is in use.
+        if key.config == self.family.config {
+            settings.extend(detail.settings());
+        }
+
+        if is_llama_test(&key.metric) {
+            for (key, value) in &mut settings {
+                *value = plain(&respelled(key, &value.as_str().into()));
+            }
+        }
+        settings
     }
 }
 
