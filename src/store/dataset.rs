@@ -29,6 +29,15 @@ impl Dataset {
         self.series.get(index.ok()?)
     }
 
+    /// Whether a series goes on as its percentiles. Bundles of 0.1.0 have the mean of a run's frames.
+    pub fn continues_as_percentiles(&self, key: &SeriesKey) -> bool {
+        let median = SeriesKey {
+            metric: format!("{} P50", key.metric),
+            ..key.clone()
+        };
+        self.find(&median).is_some()
+    }
+
     /// The series of one model and config.
     pub fn siblings(&self, key: &SeriesKey) -> &[Series] {
         let wanted = (&key.model, &key.config);

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::runs::turn_numbers;
 use super::stats::median;
-use crate::store::{Dataset, Point};
+use crate::store::{Dataset, Series};
 
 /// A series is silent once it has missed this many results, going by how often it used to report.
 const MISSED_RESULTS: f64 = 3.0;
@@ -38,10 +38,10 @@ impl<'a> Clock<'a> {
         }
     }
 
-    pub fn silence(&self, points: &[Point]) -> Option<Silence> {
+    pub fn silence(&self, Series { key, points }: &Series) -> Option<Silence> {
         let last = points.last()?;
         let runs_missed = self.dataset.runs.len() - 1 - last.run;
-        if runs_missed == 0 {
+        if runs_missed == 0 || self.dataset.continues_as_percentiles(key) {
             return None;
         }
 

@@ -143,7 +143,7 @@ impl<'a> TrendFinder<'a> {
                 .iter()
                 .map(|restart| restart.first.run.commit.clone())
                 .collect(),
-            silent: self.clock.silence(points),
+            silent: self.clock.silence(series),
             note: notes.join(". "),
             levels: stretches
                 .iter()

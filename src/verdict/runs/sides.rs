@@ -60,7 +60,12 @@ impl<'a> Sides<'a> {
             None => self.expected_by_history(),
         };
 
-        let all = self.head.series.iter().chain(of_baseline);
+        let is_due = |series: &&Series| !self.head.continues_as_percentiles(&series.key);
+        let all = self
+            .head
+            .series
+            .iter()
+            .chain(of_baseline.into_iter().filter(is_due));
         all.map(|series| &series.key).collect()
     }
 
