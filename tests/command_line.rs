@@ -180,6 +180,32 @@ fn the_first_releases_files_open_whole() {
 }
 
 #[test]
+fn the_first_releases_results_join_new_ones() {
+    let sandbox = Sandbox::new();
+    let record = json!({
+        "timestamp": "2026-01-09T00:00:00Z",
+        "benchmark": { "name": "nightly", "extra_info": { "threads": 4 } },
+        "model": { "name": "mlp_small", "backend": "fp32" },
+        "metric": { "name": "latency(us)", "benchmark_values": [2610] },
+        "runners": [{ "name": "linux" }],
+    });
+    sandbox.write("new.json", &record.to_string());
+
+    for old in ["FIXTURES/store", "FIXTURES/bundle.json"] {
+        let history = sandbox.ok(&format!("history {old} new.json --format json"));
+        let history: Value = serde_json::from_str(&history).unwrap();
+        let joined = &history["series"][1];
+
+        assert_eq!(history["series"].as_array().unwrap().len(), 2);
+        assert_eq!(
+            [&joined["runs"], &joined["unit"]],
+            [&json!(9), &json!("us")]
+        );
+        assert_eq!(joined["changes"].as_array().unwrap().len(), 1);
+    }
+}
+
+#[test]
 fn a_file_with_no_value_left_is_refused_with_the_cause() {
     let sandbox = Sandbox::new();
     let record = json!({

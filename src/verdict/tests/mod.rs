@@ -1,5 +1,11 @@
+mod baseline;
 mod compare;
 mod history;
+mod invariance;
+mod order;
+mod pairs;
 mod properties;
+mod rules;
 mod scipy;
+mod series;
 mod support;

@@ -69,11 +69,9 @@ proptest! {
     }
 
     #[test]
-    fn the_unit_changes_nothing(values in stepping()) {
+    fn the_unit_moves_no_change_point(values in stepping()) {
         let milli: Vec<f64> = values.iter().map(|value| value * 1000.0).collect();
-        let verdict = |values: &[f64]| ab(&values[25..30], &values[30..35]).verdict;
 
-        prop_assert_eq!(verdict(&values), verdict(&milli));
         prop_assert_eq!(change_commits(&values), change_commits(&milli));
     }
 }

@@ -1,10 +1,10 @@
 //! Small ways to ask for a verdict.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::Catalog;
-use crate::store::Dataset;
 pub use crate::store::tests::{dataset, records, with};
+use crate::store::{Dataset, DatasetBuilder, Provenance};
 use crate::testing::SMALL;
 use crate::text::stable_hash;
 use crate::verdict::{self, Compared, Comparison, History, Judged, MetricRules, Trend};
@@ -67,6 +67,63 @@ impl<'a> Case<'a> {
 /// One series, with a run for each value.
 pub fn ab(base: &[f64], head: &[f64]) -> Judged {
     Case::ab(&records(1, base), &records(101, head)).first()
+}
+
+/// Each series as `metric verdict`, in the report's order.
+pub fn verdicts(all: &[Judged]) -> Vec<String> {
+    let line = |judged: &Judged| format!("{} {}", judged.key.metric, judged.verdict.label());
+    all.iter().map(line).collect()
+}
+
+/// Files by their names.
+pub fn read_files(files: impl IntoIterator<Item = (String, Value)>) -> Dataset {
+    let mut builder = DatasetBuilder::default();
+
+    for (name, content) in files {
+        let from = Provenance {
+            name,
+            ..Provenance::default()
+        };
+        builder.read(content.to_string().as_bytes(), &from).unwrap();
+    }
+    builder.finish()
+}
+
+/// Two sides that were read from files.
+pub fn compare_datasets(base: Dataset, head: Dataset) -> Vec<Judged> {
+    let catalog = catalog_with("");
+    let compared = Compared {
+        base: Some(base),
+        head,
+        history: Dataset::default(),
+    };
+
+    verdict::compare(&compared.prepare(&catalog, None), MetricRules::of(&catalog)).series
+}
+
+/// An A/B run with this id, with a base's and a head's value for each round.
+pub fn ab_run(id: usize, rounds: &[[f64; 2]]) -> Vec<Value> {
+    let mut all = Vec::new();
+
+    for (repeat, values) in (1..).zip(rounds) {
+        for (side, value) in ["base", "head"].into_iter().zip(values) {
+            let info = json!({ "side": side, "repeat": repeat });
+            let record = with(records(id, &[*value]), "benchmark.extra_info", info);
+            all.extend(with(record, "head_sha", format!("{side}{id:03}")));
+        }
+    }
+    all
+}
+
+/// So many runs at each level, with a noise of under 1%.
+pub fn steady(levels: &[(usize, f64)]) -> Vec<f64> {
+    let levels = levels.iter().flat_map(|&(runs, level)| vec![level; runs]);
+    let wobbles = STEADY.into_iter().cycle().map(|value| value / 10.0);
+
+    levels
+        .zip(wobbles)
+        .map(|(level, wobble)| level * wobble)
+        .collect()
 }
 
 /// The history of the first series.

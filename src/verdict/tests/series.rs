@@ -1,0 +1,241 @@
+//! What is one series.
+
+use serde_json::{Value, json};
+
+use super::support::*;
+use crate::verdict::Verdict::*;
+
+fn named(first: usize, factor: f64, metric: &str, unit: &str) -> Vec<Value> {
+    let metric = with(records(first, &steady_times(factor)), "metric.name", metric);
+    with(metric, "metric.extra_info.unit", unit)
+}
+
+fn with_info(first: usize, factor: f64, info: Value) -> Vec<Value> {
+    with(
+        records(first, &steady_times(factor)),
+        "benchmark.extra_info",
+        info,
+    )
+}
+
+fn llama(speed: f64, settings: &Value) -> Value {
+    let mut test = json!({
+        "model_filename": "m.gguf", "n_threads": 4, "n_prompt": 512, "samples_ts": [speed],
+    });
+    test.as_object_mut()
+        .unwrap()
+        .extend(settings.as_object().unwrap().clone());
+    test
+}
+
+/// Five files, each with a test for every one of these speeds and settings.
+fn llama_side(side: &str, tests: &[(f64, Value)]) -> crate::store::Dataset {
+    let file = |(number, wobble): (usize, f64)| {
+        let tests = tests
+            .iter()
+            .map(|(speed, settings)| llama(speed * wobble, settings));
+        (format!("{side}/{number}.json"), tests.collect())
+    };
+    read_files(STEADY.into_iter().enumerate().map(file))
+}
+
+#[test]
+fn units_convert_from_a_field_or_a_name() {
+    for (base, head) in [
+        (named(1, 500.0, "time", "us"), named(9, 1.0, "time", "ms")),
+        (
+            named(1, 1.0, "size_mb", ""),
+            named(9, 2000.0, "size_kb", ""),
+        ),
+        (named(1, 1.0, "load(s)", ""), named(9, 2000.0, "load", "ms")),
+        (named(1, 1.0, "energy", ""), named(9, 2.0, "energy", "J")),
+    ] {
+        let all = Case::ab(&base, &head).judge();
+        assert_eq!((all.len(), all[0].verdict), (1, Regressed), "{all:?}");
+        assert!((all[0].change.unwrap() - 1.0).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn names_that_differ_in_their_kind_of_unit_each_convert() {
+    let base = [named(1, 1.0, "read_ms", ""), named(1, 1.0, "read_mb", "")].concat();
+    let head = [named(9, 1e3, "read_us", ""), named(9, 2e3, "read_kb", "")].concat();
+
+    assert_eq!(
+        verdicts(&Case::ab(&base, &head).judge()),
+        ["read_kb regressed", "read_us unchanged"]
+    );
+}
+
+#[test]
+fn units_that_dont_convert_are_never_compared() {
+    let comparison = Case::ab(&named(1, 90.0, "cost", "ms"), &named(9, 1.0, "cost", "J")).compare();
+
+    assert_eq!(
+        verdicts(&comparison.series),
+        ["cost (ms) missing", "cost (J) new"]
+    );
+    assert!(comparison.notes[0].contains("don't convert (ms, J)"));
+}
+
+#[test]
+fn a_new_unit_along_a_history_is_no_step() {
+    let all = [named(1, 1.0, "heap", "MB"), named(6, 1000.0, "heap", "kB")].concat();
+    let trend = trend("", &all);
+
+    assert_eq!(
+        (trend.runs, trend.changes.len(), trend.unit.as_str()),
+        (10, 0, "kB")
+    );
+}
+
+#[test]
+fn a_setting_with_several_values_in_a_run_makes_several_series() {
+    let at_rate =
+        |first, factor, rate: Value| with_info(first, factor, json!({ "args": { "rate": rate } }));
+    let base = [at_rate(1, 1.0, json!(1)), at_rate(1, 50.0, json!(16))].concat();
+    let head = [at_rate(9, 2.0, json!(1.0)), at_rate(9, 50.0, json!("16"))].concat();
+
+    assert_eq!(
+        verdicts(&Case::ab(&base, &head).judge()),
+        ["time rate=1 regressed", "time rate=16 unchanged"]
+    );
+}
+
+#[test]
+fn a_setting_that_is_new_in_each_run_splits_nothing() {
+    let mut all = [records(1, &STEADY), records(1, &STEADY)].concat();
+    for (number, record) in all.iter_mut().enumerate() {
+        record["benchmark"]["extra_info"]["ticket"] = number.into();
+    }
+
+    assert_eq!(history("", dataset(&all)).series.len(), 1);
+}
+
+#[test]
+fn a_setting_that_differs_between_the_sides_is_the_change_under_test() {
+    let base = with_info(1, 1.0, json!({ "threads": 8 }));
+    let head = with_info(
+        9,
+        2.0,
+        json!({ "threads": 4, "log": "https://example.com/9" }),
+    );
+
+    let judged = Case::ab(&base, &head).first();
+    assert_eq!(judged.verdict, Regressed);
+    assert_eq!(judged.note, "The sides differ in threads 8 → 4");
+}
+
+#[test]
+fn llama_benchs_settings_split_a_series_only_within_a_side() {
+    let base = llama_side("base", &[(10.0, json!({}))]);
+    let head = llama_side("head", &[(5.0, json!({ "n_ubatch": 1, "a_new_key": 7 }))]);
+    let all = compare_datasets(base, head);
+    assert_eq!(verdicts(&all), ["pp512 regressed"]);
+    assert!(all[0].note.contains("n_ubatch"));
+
+    let sweep = |side, fast| {
+        llama_side(
+            side,
+            &[(10.0, json!({})), (fast, json!({ "n_threads": 8 }))],
+        )
+    };
+    let all = compare_datasets(sweep("base", 20.0), sweep("head", 15.0));
+    assert_eq!(verdicts(&all), ["pp512 regressed", "pp512 unchanged"]);
+    assert_eq!(all[0].key.config, "n_threads=8");
+}
+
+#[test]
+fn llama_benchs_older_names_join_todays() {
+    let side = |first, [off, on]: [&str; 2]| {
+        let of_config = |factor, config| {
+            with(
+                named(first, factor, "pp512", "t/s"),
+                "model.backend",
+                config,
+            )
+        };
+        [of_config(1.0, off), of_config(2.0, on)].concat()
+    };
+    let old = side(1, ["flash_attn=-1 n_threads=4", "flash_attn=1 n_threads=4"]);
+    let new = side(9, ["n_threads=4", "flash_attn=true n_threads=4"]);
+
+    assert_eq!(
+        verdicts(&Case::ab(&old, &new).judge()),
+        ["pp512 unchanged"; 2]
+    );
+}
+
+#[test]
+fn a_mean_that_goes_on_as_percentiles_is_not_missing() {
+    let old = named(1, 1.0, "frameOverrunMs", "");
+    let new = named(6, 1.0, "frameOverrunMs P50", "");
+
+    assert_eq!(
+        verdicts(&Case::ab(&old, &new).judge()),
+        ["frameOverrunMs P50 new"]
+    );
+    assert_eq!(trend("", &[old, new].concat()).silent, None);
+}
+
+#[test]
+fn one_name_in_two_programs_is_two_series() {
+    let side = |side: &str, slow: f64| {
+        let file = |program: &str, number: usize, time: f64| {
+            let row =
+                json!({ "name": "BM", "real_time": time, "time_unit": "ns", "iterations": 1 });
+            let content = json!({ "context": { "executable": format!("./{side}/{program}") }, "benchmarks": [row] });
+            (format!("{side}/{program}{number}.json"), content)
+        };
+        let both = |(number, time)| {
+            [
+                file("a", number, time * slow),
+                file("b", number, time * 90.0),
+            ]
+        };
+        read_files(STEADY.into_iter().enumerate().flat_map(both))
+    };
+
+    assert_eq!(
+        verdicts(&compare_datasets(side("base", 1.0), side("head", 2.0))),
+        [
+            "real_time program=a regressed",
+            "real_time program=b unchanged"
+        ]
+    );
+}
+
+#[test]
+fn a_devices_alias_continues_its_series() {
+    let on = |first, device| {
+        with(
+            records(first, &STEADY),
+            "runners",
+            json!([{ "name": device }]),
+        )
+    };
+    let rules = "devices.slate = { pools = ['p'], aliases = ['tablet'] }";
+
+    let all = Case {
+        rules,
+        ..Case::ab(&on(1, "tablet"), &on(9, "slate"))
+    }
+    .judge();
+    assert_eq!(verdicts(&all), ["time unchanged"]);
+}
+
+#[test]
+fn a_guessed_direction_is_noted_and_a_known_one_is_not() {
+    let halved = |metric| Case::ab(&named(1, 2.0, metric, ""), &named(9, 1.0, metric, "")).first();
+
+    assert_eq!(
+        (halved("f1").verdict, halved("f1").note.as_str()),
+        (Regressed, "")
+    );
+    assert!(halved("frobs").note.contains("`better`"));
+    assert!(
+        trend("", &named(1, 1.0, "frobs", ""))
+            .note
+            .contains("`better`")
+    );
+}
