@@ -67,10 +67,10 @@ fn by_name(subject: Subject) -> Option<Better> {
     subject.sense?.better()
 }
 
-/// More work in the same time is better, unless the name ends in something unwanted.
+/// More work in the same time is better, unless it is something unwanted.
 fn of_rate(subject: Subject) -> Option<Better> {
     match subject.sense {
-        Some(Sense::Fault) if subject.is_last => Some(Better::Lower),
+        Some(Sense::Fault) if subject.is_last || subject.is_participle => Some(Better::Lower),
         _ if subject.is_two_sided_rate => None,
         _ => Some(Better::Higher),
     }

@@ -29,7 +29,7 @@ const RESOURCES: &[&str] = &[
 #[rustfmt::skip]
 const TWO_SIDED_RATES: &[&str] = &[
     "alloc", "allocs", "allocation", "allocations", "allocated", "gc", "bitrate", "cost", "price",
-    "energy", "syscalls", "contextswitches",
+    "energy", "syscalls", "contextswitches", "pause", "pauses", "growth",
 ];
 
 /// What a name says is measured.
@@ -39,6 +39,8 @@ pub struct Subject {
     pub sense: Option<Sense>,
     /// Whether the word with that sense ends the name, as it doesn't in `error_handling`.
     pub is_last: bool,
+    /// Whether it says what became of the words after it: `failed_requests`.
+    pub is_participle: bool,
     /// Whether that word is nearly always what is measured.
     pub is_firm: bool,
     /// Whether it is how far a cost fell: `time_saved`.
@@ -92,6 +94,7 @@ impl Subject {
         };
         let rest = &pieces[last.end..];
         let is_last = rest.iter().all(|piece| adds_nothing(piece));
+        let is_participle = last.text.ends_with("ed") || last.text == "lost";
 
         let described = earlier.last().map(|phrase| phrase.meaning.sense);
         let sense = match (last.meaning.sense, described) {
@@ -106,6 +109,7 @@ impl Subject {
         let is_gain = last.meaning.sense == Sense::Fall || last.text == "improvement";
         Self {
             is_last,
+            is_participle,
             is_firm: last.meaning.is_firm,
             is_saving: is_gain && sense == Sense::Merit,
             is_two_sided_rate: is_last && TWO_SIDED_RATES.contains(&last.text.as_str()),

@@ -38,6 +38,20 @@ fn qualities_and_speeds_are_better_high() {
 }
 
 #[test]
+fn a_rate_of_something_unwanted_is_never_better_high() {
+    let unwanted = "
+        failed_requests_per_sec, dropped_frames_per_sec, oom_kills_per_hour, 5xx_per_sec,
+        retransmits/s, wakeups_per_sec, lost_packets_per_sec";
+
+    assert_all(unwanted, Some(Better::Lower));
+    assert_all("gc_pauses_per_min, memory_growth(MB/h), accuracy_gap", None);
+    assert_all(
+        "qps_within_latency_slo, time_between_failures",
+        Some(Better::Higher),
+    );
+}
+
+#[test]
 fn costs_and_faults_are_better_low() {
     let cases = "
         loss, val_loss, ppl, wer, CER, fid, fid_score, mse, error rate, top1_error, cache_miss_rate,

@@ -64,7 +64,7 @@ const COSTS: &str = "
     runtime lat lag pause wait startup overrun memory mem ram vram rss pss uss heap byte alloc
     allocation allocated malloc cycle instruction branches syscall contextswitch contextswitches
     power energy joule watt cpuusage gpuusage price dollar usd co2 emission param parameter mac
-    gmac gc backlog queuedepth queuelength bpb bpc";
+    gmac gc backlog queuedepth queuelength bpb bpc growth";
 
 const FIRM_FAULTS: &str = "
     loss losses error err perplexity ppl wer cer mse rmse mae mape smape msle rmsle nll logloss
@@ -76,11 +76,12 @@ const FAULTS: &str = "
     falsepositive falsenegative miss misses mispredict misprediction mispredicted mismatch
     mismatches fault fail failed failure crash crashes timeout retry retries dropped stall jank
     janky hitch hitches eviction leak leaked oom violation regret toxicity hallucination warning
-    fragmentation graphbreak incorrect";
+    fragmentation graphbreak incorrect gap kill killed rejected lost missed throttled retransmit
+    retransmission wakeup restart exception preemption collision underrun spill 4xx 5xx";
 
 const SPREADS: &str = "stddev stdev stderr standarddeviation variance jitter iqr";
 const FALLS: &str = "drop decrease decline reduction saved saving";
-const ENDURANCES: &str = "uptime batterylife mtbf mttf timetofailure";
+const ENDURANCES: &str = "uptime batterylife mtbf mttf timetofailure timebetweenfailure";
 
 const ROOMS: &str = "
     freememory freemem freeram freeheap freedisk freespace memoryfree memfree ramfree heapfree
@@ -91,7 +92,7 @@ const UNCLEAR: &str = "
     scale limit budget threshold target capacity delta diff change cv weight coef timestep bitrate
     processed utilization util";
 
-const CONDITIONS: &str = "to at with without for on in under over vs after before by during";
+const CONDITIONS: &str = "to at with within without for on in under over vs after before by during";
 
 const NEUTRAL: &str = "
     batchsize samplesize vocabsize blocksize worldsize inputsize hiddensize windowsize beamsize
