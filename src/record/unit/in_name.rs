@@ -199,7 +199,10 @@ impl<'a> Name<'a> {
 
         let ends_in_digit = previous.text.ends_with(|c: char| c.is_ascii_digit());
         let is_attached = self.words[at].gap.is_empty() && !previous.is_statistic();
-        previous.is_number() || (ends_in_digit && is_attached) || previous.is_one_of(&["per"])
+        let is_fraction_of_rank =
+            previous.gap == "." && self.previous(at - 1).is_some_and(Word::is_statistic);
+        let is_amount = previous.is_number() && !is_fraction_of_rank;
+        is_amount || (ends_in_digit && is_attached) || previous.is_one_of(&["per"])
     }
 
     /// Whether the word before, statistics aside, names what the unit measures.

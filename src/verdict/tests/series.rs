@@ -48,6 +48,7 @@ fn units_convert_from_a_field_or_a_name() {
             named(9, 2000.0, "size_kb", ""),
         ),
         (named(1, 1.0, "load(s)", ""), named(9, 2000.0, "load", "ms")),
+        (named(1, 1.0, "p99.9_ms", ""), named(9, 2e3, "p99.9_us", "")),
         (named(1, 1.0, "energy", ""), named(9, 2.0, "energy", "J")),
     ] {
         let all = Case::ab(&base, &head).judge();
