@@ -31,6 +31,8 @@ pub struct Label {
     /// The record's own unit, or else the one in its name. Empty if it has neither.
     pub unit_text: String,
     pub unit: Option<Unit>,
+    /// What looks like a unit in the name, where the record states another kind: `copy(KB)` in ns.
+    pub false_unit: Option<String>,
     pub settings: Settings,
 }
 
@@ -41,10 +43,17 @@ impl Label {
             stated => stated.into(),
         };
 
+        let unit = Unit::parse(&unit_text);
+        let is_false = |named: &String| {
+            let units = Unit::parse(named).zip(unit.as_ref());
+            units.is_some_and(|(named, stated)| named.dimension() != stated.dimension())
+        };
+
         Self {
+            false_unit: name.unit.clone().filter(is_false),
             key: key.clone(),
             metric: name.metric.clone(),
-            unit: Unit::parse(&unit_text),
+            unit,
             unit_text,
             settings: name.settings_with(key, detail),
         }

@@ -105,7 +105,16 @@ impl Joiner {
 
         for key in &keys {
             let of_name = latest.clone().filter(|label| label.key == *key);
-            let units = some_of(of_name.map(|label| &label.unit_text), 4);
+            let units = some_of(
+                of_name.map(|label| {
+                    if label.unit.is_some() {
+                        &label.unit_text
+                    } else {
+                        "none"
+                    }
+                }),
+                4,
+            );
             self.notes.push(format!(
                 "'{}' comes in units that don't convert ({units}), so each is a series of its own",
                 key.metric

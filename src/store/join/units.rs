@@ -9,6 +9,9 @@ use super::entry::{Entry, grouped_by};
 use crate::record::Unit;
 use crate::store::series::{Detail, Point};
 
+/// Values this many times apart are more likely in two units, as 0.8 and 40% are, than a change.
+const OTHER_UNIT: f64 = 20.0;
+
 /// A new name for a metric or a device continues its series. But two names in one run are two
 /// things, whatever they look like. Entries must be sorted by run.
 pub fn split_by_name(entries: Vec<Entry>) -> Vec<Vec<Entry>> {
@@ -30,26 +33,35 @@ pub fn split_by_dimension(entries: Vec<Entry>) -> Vec<Vec<Entry>> {
     let assumed = assumed_units(&entries);
 
     grouped_by(entries, |entry| {
-        Some(unit_of(entry, &assumed)?.dimension().clone())
+        let dimension = unit_of(entry, &assumed).map(|unit| unit.dimension().clone());
+        (dimension, entry.label.false_unit.clone())
     })
 }
 
-/// The unit of each name, for records that state none: the first that any record of that name
-/// states. A tool that starts to state its unit seldom changes it just then.
+/// The unit of each name, for records that state none. A tool that starts to state its unit seldom
+/// changes it just then, so that is the first one stated, unless the values say otherwise.
 fn assumed_units(entries: &[Entry]) -> HashMap<String, Unit> {
-    let mut assumed = HashMap::new();
-    if entries.iter().all(|entry| entry.label.unit.is_some()) {
-        return assumed;
-    }
+    let (stated, bare): (Vec<_>, Vec<_>) =
+        entries.iter().partition(|entry| entry.label.unit.is_some());
+    let last_of_each_name = bare
+        .into_iter()
+        .rev()
+        .unique_by(|&entry| &entry.label.metric);
 
-    for Entry { label, .. } in entries {
-        if let Some(unit) = &label.unit
-            && !assumed.contains_key(&label.metric)
-        {
-            assumed.insert(label.metric.clone(), unit.clone());
-        }
-    }
-    assumed
+    let assume = |bare: &Entry| {
+        let is_of_name = |entry: &&&Entry| entry.label.metric == bare.label.metric;
+        let mut of_name = stated.iter().filter(is_of_name).peekable();
+        let unit = of_name.peek()?.label.unit.clone()?;
+
+        let mut in_unit = of_name.filter(|entry| entry.label.unit.as_ref() == Some(&unit));
+        let fits = in_unit.any(|entry| are_of_a_size(entry.point.value, bare.point.value));
+        fits.then(|| (bare.label.metric.clone(), unit.clone()))
+    };
+    last_of_each_name.filter_map(assume).collect()
+}
+
+fn are_of_a_size(a: f64, b: f64) -> bool {
+    a == 0.0 || b == 0.0 || (1.0 / OTHER_UNIT..OTHER_UNIT).contains(&(a / b).abs())
 }
 
 fn unit_of<'a>(entry: &'a Entry, assumed: &'a HashMap<String, Unit>) -> Option<&'a Unit> {

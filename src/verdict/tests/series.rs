@@ -240,3 +240,21 @@ fn a_guessed_direction_is_noted_and_a_known_one_is_not() {
             .contains("`better`")
     );
 }
+
+#[test]
+fn no_unit_is_assumed_against_the_values_or_the_record() {
+    let as_share = named(1, 0.08, "accuracy", "");
+    let comparison = Case::ab(&as_share, &named(9, 4.0, "accuracy", "%")).compare();
+    assert_eq!(
+        verdicts(&comparison.series),
+        ["accuracy missing", "accuracy (%) new"]
+    );
+    assert!(comparison.notes[0].contains("(none, %)"));
+
+    let all = Case::ab(
+        &named(1, 1.0, "copy(KB)", "ns"),
+        &named(9, 1e3, "copy(MB)", "ns"),
+    )
+    .judge();
+    assert_eq!(verdicts(&all), ["copy(KB) missing", "copy(MB) new"]);
+}
