@@ -1,6 +1,6 @@
 //! Takes every series out of the datasets, and puts its points back under the series they are of.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
 
@@ -75,6 +75,7 @@ impl Joiner {
     fn add_family(&mut self, mut family: Vec<Entry>) {
         family.sort_by_key(|entry| (entry.role, entry.point.run, entry.point.job));
         if are_alike(&family) {
+            convert(&mut family);
             let nothing = Distinctions {
                 settings: &[],
                 by_unit: false,
@@ -82,7 +83,7 @@ impl Joiner {
             return self.add_series(family, &nothing);
         }
 
-        let by_dimension = split_by_dimension(family).into_iter();
+        let by_dimension = split_by_dimension(without_bare_copies(family)).into_iter();
         let groups = by_dimension.flat_map(split_by_name).collect_vec();
         let ambiguous = self.names_with_several_units(&groups);
 
@@ -123,7 +124,8 @@ impl Joiner {
         keys
     }
 
-    fn add_workloads(&mut self, entries: Vec<Entry>, by_unit: bool) {
+    fn add_workloads(&mut self, mut entries: Vec<Entry>, by_unit: bool) {
+        convert(&mut entries);
         let keys = defining_keys(&entries);
         let workload = |entry: &Entry| -> Vec<Option<String>> {
             keys.iter()
@@ -140,12 +142,11 @@ impl Joiner {
         }
     }
 
-    fn add_series(&mut self, mut entries: Vec<Entry>, distinctions: &Distinctions) {
+    fn add_series(&mut self, entries: Vec<Entry>, distinctions: &Distinctions) {
         let Some(latest) = entries.last() else {
             return;
         };
         let key = self.names.give(&latest.label, distinctions);
-        convert(&mut entries);
 
         for of_dataset in entries.chunk_by(|a, b| a.role == b.role) {
             let by_job = of_dataset
@@ -163,6 +164,30 @@ impl Joiner {
                 .push(series);
         }
     }
+}
+
+/// A bundle of 0.1.0 has no settings. Read together with its store, each result comes once with
+/// them and once without.
+fn without_bare_copies(mut entries: Vec<Entry>) -> Vec<Entry> {
+    let result = |entry: &Entry| {
+        (
+            entry.role,
+            entry.point.run,
+            entry.point.job,
+            entry.point.value.to_bits(),
+        )
+    };
+    let is_bare = |entry: &Entry| entry.point.detail.settings.is_empty();
+
+    if entries.iter().any(is_bare) {
+        let described: HashSet<_> = entries
+            .iter()
+            .filter(|entry| !is_bare(entry))
+            .map(result)
+            .collect();
+        entries.retain(|entry| !is_bare(entry) || !described.contains(&result(entry)));
+    }
+    entries
 }
 
 /// One job can run on several phones of a pool. They count alike.
