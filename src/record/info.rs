@@ -24,6 +24,8 @@ pub enum Info {
     BuildCommit,
     /// The benchmark program's file name, without its folder.
     Program,
+    /// The name of the folder that the program is in.
+    ProgramFolder,
     /// When the tool ran, as its own file says. A `timestamp` outranks it.
     Date,
     FailureType,

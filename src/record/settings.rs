@@ -20,7 +20,7 @@ pub const BENCHMARK_SETTING: &str = "benchmark";
 
 /// Keys that count repetitions or say where and when one ran. Records that differ only in these
 /// are samples of one thing.
-const BOOKKEEPING: [&str; 15] = [
+const BOOKKEEPING: [&str; 19] = [
     "attempt",
     "host",
     "host_name",
@@ -30,9 +30,13 @@ const BOOKKEEPING: [&str; 15] = [
     "job_link",
     "job_url",
     "pid",
+    "rep",
     "repetition",
+    "repetition_index",
+    "round",
     "run",
     "run_id",
+    "run_index",
     "seed",
     "timestamp",
     "trial",
@@ -62,7 +66,9 @@ impl Record {
         }
 
         for (key, value) in &self.benchmark.extra_info {
-            if Info::named(key).is_none_or(|info| info == Info::Program) {
+            if Info::named(key)
+                .is_none_or(|info| matches!(info, Info::Program | Info::ProgramFolder))
+            {
                 add(&mut settings, key, value);
             }
         }

@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 
-use crate::record::{BENCHMARK_SETTING, Settings, settings_in};
+use crate::record::{BENCHMARK_SETTING, Info, Settings, settings_in};
 use crate::store::{Point, looks_like_an_id};
 use crate::text::some_of;
 
 /// More would bury the verdict.
 const MOST_SHOWN: usize = 4;
+const UNSET: &str = "unset";
 
 /// The config's args that differ, such as `q 8 → 4`.
 pub fn changed_args(before: &[&Point], after: &[&Point]) -> Option<String> {
@@ -40,15 +41,15 @@ fn differences(before: &[&Point], after: &[&Point], json: fn(&Point) -> &String)
         let (from, to) = (steady_value(&old, key)?, steady_value(&new, key)?);
         let is_telling = from != to && !looks_like_an_id(from) && !looks_like_an_id(to);
         let is_only_named = key == BENCHMARK_SETTING && [from, to].contains(&UNSET);
-        (is_telling && !is_only_named).then(|| format!("{key} {from} → {to}"))
+        // Each side is mostly built in a folder of its own.
+        let is_folder = key == Info::ProgramFolder.key();
+        (is_telling && !is_only_named && !is_folder).then(|| format!("{key} {from} → {to}"))
     };
     let keys = old.iter().chain(&new).flat_map(Settings::keys).unique();
     let changes = keys.filter_map(change).collect_vec();
 
     (!changes.is_empty()).then(|| some_of(changes, MOST_SHOWN))
 }
-
-const UNSET: &str = "unset";
 
 /// None for a setting that varies within the stretch, and so explains no step.
 fn steady_value<'a>(all: &'a [Settings], key: &str) -> Option<&'a str> {

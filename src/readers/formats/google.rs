@@ -104,6 +104,7 @@ impl Reader for GoogleBenchmark {
                 .with_info(Info::Instance, &host)
                 .with_info(Info::Date, &date)
                 .with_info(Info::Program, program(&executable))
+                .with_info(Info::ProgramFolder, folder(&executable))
         };
         let records = join(results.flat_map(GoogleRow::records));
         Ok(records.into_iter().map(in_context).collect())
@@ -250,6 +251,12 @@ fn program(executable: &str) -> &str {
         Some((stem, extension)) if extension.eq_ignore_ascii_case("exe") => stem,
         _ => name,
     }
+}
+
+/// The name of the program's own folder, which tells `cache/bench` from `net/bench`.
+fn folder(executable: &str) -> &str {
+    let folder = executable.rsplit(['/', '\\']).nth(1);
+    folder.filter(|name| *name != ".").unwrap_or_default()
 }
 
 /// One record for each test and metric, with the samples of all its repetitions.

@@ -23,6 +23,12 @@ pub struct Entry<'a> {
     pub label: Rc<Label>,
 }
 
+impl Entry<'_> {
+    pub fn setting(&self, key: &str) -> Option<&str> {
+        self.label.settings.get(key).map(String::as_str)
+    }
+}
+
 /// What a record said that it measured. Many entries share one.
 pub struct Label {
     pub key: SeriesKey,

@@ -8,7 +8,7 @@ use super::entry::{Entry, Role, are_alike, entries, grouped_by};
 use super::family::NameParts;
 use super::naming::{Distinctions, Names};
 use super::units::{convert, split_by_dimension, split_by_name};
-use super::workloads::{defining_keys, value_of};
+use super::workloads::defining_keys;
 use crate::catalog::Catalog;
 use crate::record::SeriesKey;
 use crate::store::dataset::Dataset;
@@ -129,7 +129,7 @@ impl Joiner {
         let keys = defining_keys(&entries);
         let workload = |entry: &Entry| -> Vec<Option<String>> {
             keys.iter()
-                .map(|key| value_of(entry, key).map(Into::into))
+                .map(|key| entry.setting(key).map(Into::into))
                 .collect()
         };
 

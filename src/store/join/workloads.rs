@@ -5,9 +5,11 @@
 //! change under test. Only the first kind splits a series.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::alternation::{alternates, moves_results};
 use super::entry::{Entry, Role};
 use crate::plan::Side;
 use crate::record::Info;
@@ -15,6 +17,8 @@ use crate::store::run::{DAY, RunInfo};
 
 /// With fewer occasions it can't be seen whether values come again.
 const ENOUGH_OCCASIONS: usize = 3;
+/// Short of always, since a few values come again by chance, and a sweep can gain or lose a few.
+const MOSTLY: f64 = 0.75;
 /// This many hexadecimal digits in a row are a hash, a time or a serial number.
 const ID_DIGITS: usize = 8;
 
@@ -61,7 +65,10 @@ pub fn defining_keys(entries: &[Entry]) -> Vec<String> {
     // A description often varies with the setting that it describes, so short values go first.
     let candidates = varying_keys(&by_occasion)
         .into_iter()
-        .filter(|key| !is_new_each_time(key, &by_occasion))
+        .filter(|key| *key != Info::ProgramFolder.key())
+        .filter(|key| {
+            !is_new_each_time(key, &by_occasion) && !is_a_reading(key, &by_occasion, entries)
+        })
         .sorted_by_cached_key(|key| longest_value(key, entries));
     for key in candidates {
         let before = workloads(&chosen, &by_occasion);
@@ -70,19 +77,44 @@ pub fn defining_keys(entries: &[Entry]) -> Vec<String> {
             chosen.pop();
         }
     }
+
+    add_alternating_keys(&mut chosen, entries);
     chosen.into_iter().sorted().map(Into::into).collect()
+}
+
+/// A sweep can also take a run for each value.
+fn add_alternating_keys<'a>(chosen: &mut Vec<&'a str>, entries: &'a [Entry]) {
+    let labels = entries
+        .iter()
+        .map(|entry| &entry.label)
+        .dedup_by(|a, b| Rc::ptr_eq(a, b));
+    let keys: BTreeSet<_> = labels.flat_map(|label| label.settings.keys()).collect();
+    let varies = |key: &&String| !entries.iter().map(|entry| entry.setting(key)).all_equal();
+
+    for key in keys
+        .into_iter()
+        .filter(varies)
+        .sorted_by_cached_key(|key| longest_value(key, entries))
+    {
+        let workload =
+            |entry: &&'a Entry| chosen.iter().map(|key| entry.setting(key)).collect_vec();
+        let by_workload = entries.iter().into_group_map_by(workload);
+
+        if by_workload
+            .values()
+            .any(|entries| alternates(key, entries) && moves_results(key, entries))
+        {
+            chosen.push(key);
+        }
+    }
 }
 
 type ByOccasion<'a> = HashMap<Occasion<'a>, Vec<&'a Entry<'a>>>;
 
-pub fn value_of<'a>(entry: &'a Entry, key: &str) -> Option<&'a str> {
-    entry.label.settings.get(key).map(String::as_str)
-}
-
 /// Two programs are two things even if they never run together, unless each is a side of its own.
 fn has_several_programs(entries: &[Entry]) -> bool {
     let programs = entries.iter().filter_map(|entry| {
-        let program = value_of(entry, Info::Program.key())?;
+        let program = entry.setting(Info::Program.key())?;
         Some(((entry.role, entry.run.side), program))
     });
 
@@ -101,7 +133,7 @@ fn varying_keys<'a>(by_occasion: &ByOccasion<'a>) -> BTreeSet<&'a str> {
         for key in keys.unique() {
             let mut values = entries
                 .iter()
-                .map(|entry| value_of(entry, key))
+                .map(|entry| entry.setting(key))
                 .filter(|value| value.is_some() || occasion.is_of_one_tool());
             if !values.all_equal() {
                 varying.insert(key.as_str());
@@ -118,7 +150,7 @@ fn is_new_each_time(key: &str, by_occasion: &ByOccasion) -> bool {
     for entries in by_occasion.values() {
         let values: HashSet<_> = entries
             .iter()
-            .filter_map(|entry| value_of(entry, key))
+            .filter_map(|entry| entry.setting(key))
             .collect();
         sightings += values.len();
         occasions += usize::from(!values.is_empty());
@@ -130,8 +162,34 @@ fn is_new_each_time(key: &str, by_occasion: &ByOccasion) -> bool {
         return none_comes_again && distinct.into_iter().all(looks_like_an_id);
     }
 
-    // A few values may come again by chance, and a sweep may gain a few.
-    4 * distinct.len() > 3 * sightings
+    distinct.len() as f64 > MOSTLY * sightings as f64
+}
+
+/// A reading, such as the battery's level, has no value that comes each time, and the results don't
+/// go by it.
+fn is_a_reading(key: &str, by_occasion: &ByOccasion, entries: &[Entry]) -> bool {
+    let values = |entries: &'_ Vec<&Entry>| -> HashSet<String> {
+        entries
+            .iter()
+            .filter_map(|entry| entry.setting(key))
+            .map(Into::into)
+            .collect()
+    };
+    let by_occasion = by_occasion
+        .values()
+        .map(values)
+        .filter(|values| !values.is_empty())
+        .collect_vec();
+    let most_sightings = by_occasion
+        .iter()
+        .flatten()
+        .counts()
+        .into_values()
+        .max()
+        .unwrap_or(0);
+
+    (most_sightings as f64) < MOSTLY * by_occasion.len() as f64
+        && !moves_results(key, &entries.iter().collect_vec())
 }
 
 /// Whether a value is a link, a hash, a serial number or a time.
@@ -147,7 +205,7 @@ pub fn looks_like_an_id(value: &str) -> bool {
 fn longest_value(key: &str, entries: &[Entry]) -> Option<usize> {
     entries
         .iter()
-        .filter_map(|entry| value_of(entry, key))
+        .filter_map(|entry| entry.setting(key))
         .map(str::len)
         .max()
 }
@@ -155,8 +213,10 @@ fn longest_value(key: &str, entries: &[Entry]) -> Option<usize> {
 /// How many workloads these settings tell apart, added up over the occasions.
 fn workloads(keys: &[&str], by_occasion: &ByOccasion) -> usize {
     let on_occasion = |entries: &Vec<&Entry>| {
-        let values = |entry| keys.iter().map(|key| value_of(entry, key)).collect_vec();
-        entries.iter().copied().map(values).unique().count()
+        let values = entries
+            .iter()
+            .map(|entry| keys.iter().map(|key| entry.setting(key)).collect_vec());
+        values.unique().count()
     };
     by_occasion.values().map(on_occasion).sum()
 }

@@ -179,31 +179,43 @@ fn a_mean_that_goes_on_as_percentiles_is_not_missing() {
     assert_eq!(trend("", &[old, new].concat()).silent, None);
 }
 
-#[test]
-fn one_name_in_two_programs_is_two_series() {
-    let side = |side: &str, slow: f64| {
-        let file = |program: &str, number: usize, time: f64| {
-            let row =
-                json!({ "name": "BM", "real_time": time, "time_unit": "ns", "iterations": 1 });
-            let content = json!({ "context": { "executable": format!("./{side}/{program}") }, "benchmarks": [row] });
-            (format!("{side}/{program}{number}.json"), content)
-        };
-        let both = |(number, time)| {
-            [
-                file("a", number, time * slow),
-                file("b", number, time * 90.0),
-            ]
-        };
-        read_files(STEADY.into_iter().enumerate().flat_map(both))
+/// Google Benchmark's files of two programs. The first is `slow` times as slow as usual.
+fn two_programs(side: &str, [first, second]: [&str; 2], slow: f64) -> crate::store::Dataset {
+    let file = |program: &str, number: usize, time: f64| {
+        let row = json!({ "name": "BM", "real_time": time, "time_unit": "ns", "iterations": 1 });
+        let context = json!({ "executable": format!("./{side}/{program}") });
+        (
+            format!("{side}/{program}{number}.json"),
+            json!({ "context": context, "benchmarks": [row] }),
+        )
     };
 
-    assert_eq!(
-        verdicts(&compare_datasets(side("base", 1.0), side("head", 2.0))),
+    let both = |(number, time)| {
         [
-            "real_time program=a regressed",
-            "real_time program=b unchanged"
+            file(first, number, time * slow),
+            file(second, number, time * 90.0),
         ]
-    );
+    };
+    read_files(STEADY.into_iter().enumerate().flat_map(both))
+}
+
+#[test]
+fn one_name_in_two_programs_is_two_series() {
+    for (programs, key) in [(["a", "b"], "program"), (["a/x", "b/x"], "program_folder")] {
+        let all = compare_datasets(
+            two_programs("base", programs, 1.0),
+            two_programs("head", programs, 2.0),
+        );
+
+        assert_eq!(
+            verdicts(&all),
+            [
+                format!("real_time {key}=a regressed"),
+                format!("real_time {key}=b unchanged")
+            ]
+        );
+        assert_eq!(all[0].note, "");
+    }
 }
 
 #[test]
@@ -269,4 +281,62 @@ fn a_result_that_comes_with_and_without_its_settings_is_one() {
     let series = history("", dataset(&both)).series;
 
     assert_eq!((series.len(), series[0].runs), (1, 5));
+}
+
+/// A run for each value, in which the setting `key` takes the settings in turn.
+fn in_turns(key: &str, settings: &[u32], values: &[f64]) -> Vec<Value> {
+    let mut all = records(1, values);
+    for (record, setting) in all.iter_mut().zip(settings.iter().cycle()) {
+        record["benchmark"]["extra_info"][key] = (*setting).into();
+    }
+    all
+}
+
+#[test]
+fn a_setting_that_alternates_splits_a_series_if_the_results_go_by_it() {
+    let series = |all: &[Value]| history("", dataset(all)).series.len();
+    let two_levels = STEADY.map(|value| [value, 10.0 * value]).concat();
+
+    assert_eq!(series(&in_turns("batch", &[1, 32], &two_levels)), 2);
+    assert_eq!(
+        series(&in_turns("machine", &[1, 2], &steady(&[(10, 10.0)]))),
+        1
+    );
+
+    let reverted = steady(&[(3, 10.0), (3, 50.0), (3, 10.0)]);
+    assert_eq!(
+        series(&in_turns("batch", &[1, 1, 1, 8, 8, 8], &reverted)),
+        1
+    );
+}
+
+#[test]
+fn a_sweep_can_take_a_run_for_each_value() {
+    let side = |first: usize, slow: f64| {
+        let small = with_info(first, slow, json!({ "batch": 1 }));
+        let large = with_info(first + 5, 10.0, json!({ "batch": 32 }));
+        with([small, large].concat(), "head_sha", format!("{first:07}"))
+    };
+
+    let all = Case::ab(&side(1, 1.0), &side(11, 2.0)).judge();
+    assert_eq!(
+        verdicts(&all),
+        ["time batch=1 regressed", "time batch=32 unchanged"]
+    );
+}
+
+#[test]
+fn a_reading_that_each_repeat_takes_splits_nothing() {
+    let mut all = in_turns(
+        "battery",
+        &[90, 89, 88, 88, 87, 86, 71, 70, 69],
+        &steady(&[(9, 10.0)]),
+    );
+    for (index, record) in all.iter_mut().enumerate() {
+        for member in ["workflow_id", "head_sha"] {
+            record[member] = format!("{}", 1 + index / 3).into();
+        }
+    }
+
+    assert_eq!(history("", dataset(&all)).series.len(), 1);
 }
