@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::earlier::Relation;
 use super::restarts::Restart;
 use super::sides::Sides;
+use super::turns::are_one_turn;
 use crate::record::SeriesKey;
 use crate::store::{Dataset, Point, RunInfo};
 use crate::verdict::changes::change_points;
@@ -111,8 +112,14 @@ impl<'a> Evidence<'a> {
         };
         let all = [earlier, base, between].concat();
         let mut changes = changes_in(&all, rule);
+        let mut end = earlier.len();
         if self.base.is_empty() && ends_in_a_fresh_regression(&all, &changes, rule) {
-            changes.pop();
+            let start = changes.pop().unwrap_or(end);
+
+            // The test sets a run or two aside itself, and counts them as evidence.
+            if end > start + FRESH_RUNS {
+                end = start;
+            }
         }
 
         let starts_by_baseline = |change: &usize| *change < earlier.len() + base.len();
@@ -122,7 +129,7 @@ impl<'a> Evidence<'a> {
             .rfind(starts_by_baseline)
             .unwrap_or(0);
         self.follows_a_change = start > 0;
-        self.level = last(&earlier[start..], RECENT_RUNS).into();
+        self.level = last(&earlier[start..end], RECENT_RUNS).into();
 
         self.other_levels = levels(&earlier[..start], rule);
         self.other_levels.extend(levels(between, rule));
@@ -194,7 +201,7 @@ fn latest_state<'a, 'b>(side: &'b [Measured<'a>], rule: &SeriesRule) -> &'b [Mea
     last(&recent[start..], RECENT_RUNS)
 }
 
-/// A step for the worse in the last runs is no baseline yet, or it would be reported only once.
+/// A step for the worse in the last turns is no baseline yet, or it would be reported only once.
 fn ends_in_a_fresh_regression(all: &[Measured], changes: &[usize], rule: &SeriesRule) -> bool {
     let Some((&start, earlier_changes)) = changes.split_last() else {
         return false;
@@ -203,7 +210,11 @@ fn ends_in_a_fresh_regression(all: &[Measured], changes: &[usize], rule: &Series
     let before = &values[earlier_changes.last().copied().unwrap_or(0)..start];
     let after = &values[start..];
 
-    after.len() <= FRESH_RUNS && median(after) > median(before)
+    let turns = 1 + all[start..]
+        .windows(2)
+        .filter(|pair| !are_one_turn(pair[0].run, pair[1].run))
+        .count();
+    turns <= FRESH_RUNS && median(after) > median(before)
 }
 
 fn levels<'a>(all: &[Measured<'a>], rule: &SeriesRule) -> Vec<Vec<Measured<'a>>> {

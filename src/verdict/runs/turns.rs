@@ -10,7 +10,7 @@ pub fn turn_numbers(runs: &[RunInfo]) -> Vec<usize> {
         .collect()
 }
 
-fn are_one_turn(a: &RunInfo, b: &RunInfo) -> bool {
+pub fn are_one_turn(a: &RunInfo, b: &RunInfo) -> bool {
     let day = |run: &RunInfo| run.time.map(|time| time / DAY);
     let share_an_id = a.id.is_some() && a.id == b.id;
 

@@ -212,3 +212,17 @@ fn extra_runs_silence_nothing() {
         );
     }
 }
+
+#[test]
+fn repeats_dont_shorten_a_regressions_three_nights() {
+    let job = |id: u64| {
+        with(
+            nights(&[(10, 10.0), (3, 20.0 + id as f64 / 10.0)]),
+            "job_id",
+            id,
+        )
+    };
+    let history = [job(1), job(2), job(3)].concat();
+
+    assert_eq!(tonight(&history).verdict, Regressed);
+}
