@@ -1,6 +1,6 @@
 //! Cuts results down to the runs that count, and makes their series.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
 
@@ -10,6 +10,9 @@ use crate::plan::Side;
 use crate::store::{Dataset, RunInfo, join_series};
 use crate::text::{count, short, some_of};
 use crate::verdict::rules::MetricRules;
+
+/// As Git abbreviates one.
+const SHORTEST_HASH: usize = 7;
 
 /// The three datasets of a comparison.
 pub struct Compared {
@@ -22,6 +25,12 @@ impl Compared {
     /// Gives each side its own runs, and the history one branch: the one that is named, else the
     /// base's, else the head's.
     pub fn prepare(mut self, catalog: &Catalog, branch: Option<&str>) -> Self {
+        spell_commits_in_full(
+            self.base
+                .iter_mut()
+                .chain([&mut self.head, &mut self.history])
+                .collect(),
+        );
         match &mut self.base {
             Some(base) => separate_sides(base, &mut self.head),
             None => keep_side(&mut self.head, Side::Head),
@@ -80,6 +89,26 @@ pub fn prepare_history(mut dataset: Dataset, catalog: &Catalog, branch: Option<&
     join_series(catalog, &mut dataset, &mut []);
     drop_ignored(&mut dataset, catalog);
     dataset
+}
+
+/// One tool writes seven digits of a commit, and another all forty.
+fn spell_commits_in_full(datasets: Vec<&mut Dataset>) {
+    let runs = datasets
+        .into_iter()
+        .flat_map(|dataset| &mut dataset.runs)
+        .collect_vec();
+    let commits: BTreeSet<String> = runs.iter().map(|run| run.commit.clone()).collect();
+
+    for run in runs
+        .into_iter()
+        .filter(|run| run.commit.len() >= SHORTEST_HASH)
+    {
+        let after = commits.range::<String, _>(&run.commit..).skip(1);
+        let longer = after.take_while(|other| other.starts_with(&run.commit));
+        if let Some(full) = longer.exactly_one().ok().cloned() {
+            run.commit = full;
+        }
+    }
 }
 
 /// Both sides can be given as the same files.

@@ -226,3 +226,16 @@ fn repeats_dont_shorten_a_regressions_three_nights() {
 
     assert_eq!(tonight(&history).verdict, Regressed);
 }
+
+#[test]
+fn a_short_hash_is_its_commit() {
+    let reruns = with(
+        records(31, &steady(&[(4, 15.0)])),
+        "head_sha",
+        "abcdef0123456789",
+    );
+    let history = [records(1, &steady(&[(30, 10.0)])), reruns].concat();
+    let head = with(records(40, &[15.0]), "head_sha", "abcdef0");
+
+    assert_eq!(Case::nightly(&history, &head).first().verdict, Regressed);
+}
