@@ -27,8 +27,14 @@ pub fn compare(compared: &Compared, rules: MetricRules) -> Comparison {
 
     lend_noise(&mut all);
     decide(&mut all);
-    for Weighed { judged, rule, .. } in &mut all {
-        apply_limits(judged, rule);
+    for Weighed {
+        judged,
+        rule,
+        latest,
+        ..
+    } in &mut all
+    {
+        apply_limits(judged, *latest, rule);
     }
 
     let notes = sides

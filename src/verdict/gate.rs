@@ -94,11 +94,8 @@ impl Breach {
 
 /// A head that is past a limit has regressed, whatever the base. One whose limit can't be checked
 /// has not passed.
-pub fn apply_limits(judged: &mut Judged, rule: &SeriesRule) {
-    let Some(breach) = judged
-        .head
-        .and_then(|head| Breach::of(head, &judged.unit, rule))
-    else {
+pub fn apply_limits(judged: &mut Judged, head: Option<f64>, rule: &SeriesRule) {
+    let Some(breach) = head.and_then(|head| Breach::of(head, &judged.unit, rule)) else {
         return;
     };
 

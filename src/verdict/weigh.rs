@@ -6,8 +6,9 @@ use super::comparison::{Judged, Verdict};
 use super::gate::judge_exact;
 use super::method::{self, Estimate, KnownNoise, SecondLook, Values, chance_by_rounding};
 use super::rules::SeriesRule;
-use super::runs::{Evidence, Measured, Sides};
+use super::runs::{Evidence, Measured, Sides, spans_many_turns};
 use super::scale::Scale;
+use super::silence::Clock;
 use super::stats::mean;
 use super::wording::{self, Neighbours};
 use crate::record::SeriesKey;
@@ -22,6 +23,8 @@ pub struct Weighed {
     /// None where the verdict is final: a side has no value, the metric is exact, or the noise
     /// can't be known.
     pub test: Option<SeriesTest>,
+    /// The value of the head's last commit, which must be within the limits.
+    pub latest: Option<f64>,
     /// Whether a side came with older commits, which were left out.
     pub drops_commits: bool,
 }
@@ -38,6 +41,8 @@ pub struct Weigher<'a> {
     sides: &'a Sides<'a>,
     of_head: Neighbours<'a>,
     of_baseline: Neighbours<'a>,
+    /// For a head that is a stretch of history.
+    head_clock: Option<Clock<'a>>,
 }
 
 impl<'a> Weigher<'a> {
@@ -46,7 +51,13 @@ impl<'a> Weigher<'a> {
             sides,
             of_head: Neighbours::of("The head", sides.head),
             of_baseline: Neighbours::of("The baseline", sides.baseline()),
+            head_clock: spans_many_turns(sides.head).then(|| Clock::of(sides.head)),
         }
+    }
+
+    fn has_stopped_in_head(&self, key: &SeriesKey) -> bool {
+        let both = self.head_clock.as_ref().zip(self.sides.head.find(key));
+        both.is_some_and(|(clock, series)| clock.silence(series).is_some())
     }
 
     /// None for a key that no dataset has.
@@ -58,7 +69,11 @@ impl<'a> Weigher<'a> {
             .find_map(|dataset| dataset?.find(key))?;
 
         let rule = sides.rules.rule_for(latest);
-        let evidence = Evidence::gather(sides, key, &rule);
+        let mut evidence = Evidence::gather(sides, key, &rule);
+        if self.has_stopped_in_head(key) {
+            evidence.head.clear();
+        }
+
         let scale = Scale::of(&evidence.values(), rule.better);
         let baseline = if sides.base.is_some() {
             &evidence.base
@@ -100,6 +115,7 @@ impl<'a> Weigher<'a> {
             judged,
             rule,
             test,
+            latest: centre(evidence.of_last_commit(), scale),
             drops_commits: evidence.drops_commits,
         })
     }

@@ -216,7 +216,7 @@ fn predict(reference: &[f64], head: &[f64], others: KnownNoise, floor: f64) -> O
 }
 
 /// A level's usual runs, and those at its end that all lie off it on one side.
-fn split_off_fresh(level: &[f64], floor: f64) -> (&[f64], &[f64]) {
+pub fn split_off_fresh(level: &[f64], floor: f64) -> (&[f64], &[f64]) {
     let are_off_level = |(usual, fresh): &(&[f64], &[f64])| {
         let usual = Screened::of(usual, floor).usual;
         let moves: Vec<_> = fresh.iter().map(|run| band(&usual, *run, floor)).collect();

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use itertools::Itertools;
 
 use super::branch::keep_branch;
+use super::turns::are_one_turn;
 use crate::catalog::Catalog;
 use crate::plan::Side;
 use crate::store::{Dataset, RunInfo, join_series};
@@ -33,6 +34,9 @@ impl Compared {
         );
         match &mut self.base {
             Some(base) => separate_sides(base, &mut self.head),
+            None if self.head == self.history && !self.head.has_side(Side::Head) => {
+                keep_last_turn(&mut self.head)
+            }
             None => keep_side(&mut self.head, Side::Head),
         }
 
@@ -180,6 +184,21 @@ fn keep_last_two_commits(base: &mut Dataset, head: &mut Dataset) {
     ));
     base.retain_runs(|run| run.commit == previous);
     head.retain_runs(|run| run.commit == last);
+}
+
+fn keep_last_turn(head: &mut Dataset) {
+    let Some(last) = head.runs.last().cloned() else {
+        return;
+    };
+    let before = head.runs.len();
+
+    head.retain_runs(|run| *run == last || are_one_turn(run, &last));
+    if head.runs.len() < before {
+        head.notes.push(format!(
+            "The head and the history are the same results, so the last is judged: {}",
+            last.label()
+        ));
+    }
 }
 
 /// An A/B run tries out a change, and is no part of its branch's history. Where there is nothing

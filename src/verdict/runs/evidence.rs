@@ -11,7 +11,7 @@ use super::turns::are_one_turn;
 use crate::record::SeriesKey;
 use crate::store::{Dataset, Point, RunInfo};
 use crate::verdict::changes::change_points;
-use crate::verdict::method::{FRESH_RUNS, RECENT_RUNS};
+use crate::verdict::method::{FRESH_RUNS, RECENT_RUNS, split_off_fresh};
 use crate::verdict::rules::SeriesRule;
 use crate::verdict::scale::Scale;
 use crate::verdict::stats::median;
@@ -64,7 +64,7 @@ impl<'a> Evidence<'a> {
             restart,
             ..Self::default()
         };
-        evidence.head = latest_state(&head, rule).into();
+        evidence.head = with_fresh_runs_alone(latest_state(&head, rule), rule).into();
         evidence.base = latest_state(&base, rule).into();
         evidence.drops_commits =
             evidence.head.len() < head.len() || evidence.base.len() < base.len();
@@ -135,6 +135,12 @@ impl<'a> Evidence<'a> {
         self.other_levels.extend(levels(between, rule));
     }
 
+    /// The head's runs of its last commit.
+    pub fn of_last_commit(&self) -> &[Measured<'a>] {
+        let mut by_commit = self.head.chunk_by(|a, b| a.run.commit == b.run.commit);
+        by_commit.next_back().unwrap_or_default()
+    }
+
     /// Every value, in the metric's unit.
     pub fn values(&self) -> Vec<f64> {
         let lists = [&self.head, &self.base, &self.level]
@@ -199,6 +205,21 @@ fn latest_state<'a, 'b>(side: &'b [Measured<'a>], rule: &SeriesRule) -> &'b [Mea
     let recent = last(side, SEARCHED_RUNS);
     let start = changes_in(recent, rule).pop().unwrap_or(0);
     last(&recent[start..], RECENT_RUNS)
+}
+
+/// A head's last commits are not averaged away where they lie off the level of its earlier ones.
+fn with_fresh_runs_alone<'a, 'b>(
+    head: &'b [Measured<'a>],
+    rule: &SeriesRule,
+) -> &'b [Measured<'a>] {
+    if head.iter().map(|one| &one.run.commit).all_equal() {
+        return head;
+    }
+
+    match split_off_fresh(&scaled(head, rule), rule.floor()) {
+        (_, []) => head,
+        (usual, _) => &head[usual.len()..],
+    }
 }
 
 /// A step for the worse in the last turns is no baseline yet, or it would be reported only once.

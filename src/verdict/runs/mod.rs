@@ -15,6 +15,7 @@ mod turns;
 pub use branch::check_branch;
 pub use choose::{Compared, prepare_history};
 pub use evidence::{Evidence, Measured};
+pub use expected::spans_many_turns;
 pub use restarts::{Restart, Restarts};
 pub use sides::Sides;
 pub use turns::turn_numbers;

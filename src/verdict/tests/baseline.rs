@@ -239,3 +239,28 @@ fn a_short_hash_is_its_commit() {
 
     assert_eq!(Case::nightly(&history, &head).first().verdict, Regressed);
 }
+
+#[test]
+fn a_head_of_many_commits_is_judged_by_its_latest() {
+    let store = nights(&[(30, 10.0), (1, 20.0)]);
+    assert_eq!(
+        Case::ab(&store[..10], &store[10..]).first().verdict,
+        Regressed
+    );
+    assert_eq!(Case::nightly(&store, &store).first().verdict, Regressed);
+
+    let rules = "metrics.time.max = 15";
+    assert_eq!(
+        Case {
+            rules,
+            ..Case::ab(&store[..10], &store[27..])
+        }
+        .first()
+        .verdict,
+        Regressed
+    );
+
+    let stopped = with(nights(&[(20, 10.0)]), "metric.name", "memory");
+    let all = Case::ab(&stopped[..10], &[&store[10..], &stopped[10..]].concat()).judge();
+    assert_eq!(verdicts(&all), ["memory missing", "time new"]);
+}
