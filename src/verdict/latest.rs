@@ -55,7 +55,7 @@ fn last_run(index: usize, series: &Series, trend: &Trend, rules: MetricRules) ->
     let level = &trend.levels.last()?.points;
     let start = level.start.max(level.end.saturating_sub(RECENT_RUNS));
     let values = series.values().split_off(start);
-    let rule = rules.rule_for(series);
+    let rule = rules.rule_for(series, &[]);
     if rule.is_exact || values.len() <= BAND_RUNS {
         return None;
     }

@@ -43,7 +43,9 @@ impl<'a> MetricRules<'a> {
     }
 
     /// Each part is from the first of the catalog's rules that covers the series and states it.
-    pub fn rule_for(&self, series: &Series) -> SeriesRule {
+    ///
+    /// `older` is the series in the datasets before its own, which may state what it doesn't.
+    pub fn rule_for(&self, series: &Series, older: &[&Series]) -> SeriesRule {
         let covering = self.covering(&series.key);
         let rules = || covering.iter().map(|(_, rule)| rule);
         let limit = |part: fn(&MetricRule) -> &Option<Limit>| {
@@ -59,11 +61,17 @@ impl<'a> MetricRules<'a> {
             (None, Some(_)) => Some(Better::Lower),
             _ => None,
         };
+        let once_stated = || {
+            let all = std::iter::once(&series).chain(older);
+            all.flat_map(|series| series.points.iter().rev())
+                .find_map(|point| point.detail.better)
+        };
         let better = rules()
             .find_map(|rule| rule.better)
             .or(detail.better)
             .or_else(|| direction(&series.key.metric, &detail.unit))
-            .or(by_limit);
+            .or(by_limit)
+            .or_else(once_stated);
 
         let is_exact = rules().find_map(|rule| rule.exact).unwrap_or(false);
         let tolerance = self

@@ -111,7 +111,7 @@ impl<'a> TrendFinder<'a> {
 
     pub fn trend(&self, series: &Series) -> Trend {
         let Series { key, points } = series;
-        let rule = self.rules.rule_for(series);
+        let rule = self.rules.rule_for(series, &[]);
         let unscaled = series.values();
         let scale = Scale::of(&unscaled, rule.better);
         let values = scale.apply(&unscaled);

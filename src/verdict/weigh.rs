@@ -64,11 +64,13 @@ impl<'a> Weigher<'a> {
     pub fn weigh(&self, key: &SeriesKey) -> Option<Weighed> {
         let sides = self.sides;
         let newest_first = [Some(sides.head), sides.base, Some(sides.history)];
-        let latest = newest_first
+        let found = newest_first
             .into_iter()
-            .find_map(|dataset| dataset?.find(key))?;
+            .filter_map(|dataset| dataset?.find(key))
+            .collect_vec();
+        let (latest, older) = found.split_first()?;
 
-        let rule = sides.rules.rule_for(latest);
+        let rule = sides.rules.rule_for(latest, older);
         let mut evidence = Evidence::gather(sides, key, &rule);
         if self.has_stopped_in_head(key) {
             evidence.head.clear();

@@ -340,3 +340,16 @@ fn a_reading_that_each_repeat_takes_splits_nothing() {
 
     assert_eq!(history("", dataset(&all)).series.len(), 1);
 }
+
+#[test]
+fn a_direction_that_was_once_stated_beats_a_guess() {
+    let base = with(
+        named(1, 2.0, "score", ""),
+        "metric.extra_info.better",
+        "higher",
+    );
+    assert_eq!(
+        Case::ab(&base, &named(9, 1.0, "score", "")).first().verdict,
+        Regressed
+    );
+}
