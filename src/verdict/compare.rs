@@ -42,6 +42,7 @@ pub fn compare(compared: &Compared, rules: MetricRules) -> Comparison {
         .iter()
         .cloned()
         .chain(dropped_commits(&all))
+        .chain(rules.idle_gates(&sides.head.series))
         .unique()
         .collect();
     let mut series = all.into_iter().map(|weighed| weighed.judged).collect();

@@ -20,6 +20,7 @@ mod power;
 mod rules;
 mod runs;
 mod scale;
+mod scope;
 mod silence;
 mod stats;
 #[cfg(all(test, not(target_arch = "wasm32")))]

@@ -1,8 +1,12 @@
 //! What the catalog and the caller say about a series: its direction, its tolerance and its limits.
 
-use crate::catalog::{Better, Catalog, Limit, MetricRule, covers};
-use crate::record::{SeriesKey, Unit, direction, split_unit};
+use itertools::Itertools;
+
+use super::scope::Scope;
+use crate::catalog::{Better, Catalog, Limit, MetricRule};
+use crate::record::{SeriesKey, direction, split_unit};
 use crate::store::Series;
+use crate::text::some_of;
 
 /// PyTorch's dashboard flags a move of 10%, so its users know this figure.
 const DEFAULT_TOLERANCE: f64 = 0.1;
@@ -95,18 +99,40 @@ impl<'a> MetricRules<'a> {
             .unwrap_or(false)
     }
 
+    /// A note on the gates that hold for none of these series, as after a typo or a new name.
+    pub fn idle_gates(&self, all: &[Series]) -> Option<String> {
+        let is_gate = |rule: &MetricRule| {
+            rule.min.is_some() || rule.max.is_some() || rule.exact == Some(true)
+        };
+        let is_idle = |&(metric, rule): &(&str, &MetricRule)| {
+            let scope = Scope::of_rule(metric, rule);
+            is_gate(rule)
+                && !all
+                    .iter()
+                    .any(|series| scope.covers(&series.key, self.catalog))
+        };
+
+        let idle = self
+            .catalog
+            .metric_rules()
+            .filter(is_idle)
+            .map(|(metric, _)| metric)
+            .unique()
+            .collect_vec();
+        (!idle.is_empty()).then(|| {
+            format!(
+                "The catalog gates metrics that the head doesn't have: {}",
+                some_of(idle, 4)
+            )
+        })
+    }
+
     /// The catalog's rules for a series, each with the name that it stands under.
     fn covering(&self, key: &SeriesKey) -> Vec<(&'a str, &'a MetricRule)> {
-        let is_for_series = |(metric, rule): &(&str, &MetricRule)| {
-            let scope = Scope {
-                metric,
-                model: &rule.model,
-                config: &rule.config,
-                device: &rule.device,
-            };
-            scope.covers(key, self.catalog)
-        };
-        self.catalog.metric_rules().filter(is_for_series).collect()
+        let rules = self.catalog.metric_rules();
+        rules
+            .filter(|(metric, rule)| Scope::of_rule(metric, rule).covers(key, self.catalog))
+            .collect()
     }
 }
 
@@ -137,53 +163,5 @@ fn with_unit_of(metric: &str, limit: &Limit) -> Limit {
             unit,
         },
         _ => limit.clone(),
-    }
-}
-
-/// The series that a rule or a baseline is for. Each part is a glob, or empty for all.
-pub struct Scope<'a> {
-    pub metric: &'a str,
-    pub model: &'a str,
-    pub config: &'a str,
-    pub device: &'a str,
-}
-
-impl Scope<'_> {
-    pub fn covers(&self, key: &SeriesKey, catalog: &Catalog) -> bool {
-        covers(self.model, &key.model)
-            && self.covers_metric(&key.metric)
-            && self.covers_config(&key.config, catalog)
-            && self.covers_device(key, catalog)
-    }
-
-    /// A name needs neither the settings that set a series apart, nor the very same unit.
-    fn covers_metric(&self, metric: &str) -> bool {
-        let words = metric.split(' ').take_while(|word| !word.contains('='));
-        let name = itertools::join(words, " ");
-        if covers(self.metric, metric) || covers(self.metric, &name) {
-            return true;
-        }
-
-        let of_rule = split_unit(self.metric);
-        let of_series = split_unit(&name);
-        let dimension =
-            |unit: &Option<String>| Some(Unit::parse(unit.as_ref()?)?.dimension().clone());
-        let fits_unit =
-            of_rule.unit.is_none() || dimension(&of_rule.unit) == dimension(&of_series.unit);
-        fits_unit && covers(&of_rule.stem, &of_series.stem)
-    }
-
-    /// A swept config also goes by the name of its entry.
-    fn covers_config(&self, name: &str, catalog: &Catalog) -> bool {
-        let mut configs = catalog.configs.iter();
-        covers(self.config, name)
-            || configs.any(|it| it.name == name && it.is_covered_by(self.config))
-    }
-
-    /// The pattern can name the device as results do, or as the catalog does.
-    fn covers_device(&self, key: &SeriesKey, catalog: &Catalog) -> bool {
-        let mut variants = catalog.variants_reporting(&key.device);
-        covers(self.device, &key.device.to_string())
-            || variants.any(|it| it.is_covered_by(self.device))
     }
 }

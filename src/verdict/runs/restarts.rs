@@ -3,7 +3,8 @@
 use crate::catalog::Baseline;
 use crate::record::SeriesKey;
 use crate::store::{Dataset, RunInfo, RunPlace, Timeline};
-use crate::verdict::rules::{MetricRules, Scope};
+use crate::verdict::rules::MetricRules;
+use crate::verdict::scope::Scope;
 
 /// One of the catalog's baselines, with the first run of its commit.
 #[derive(Clone, Copy)]

@@ -139,3 +139,18 @@ fn an_ignored_metric_is_left_out_with_a_note() {
     );
     assert_eq!(history(rules, dataset(&base)).series.len(), 1);
 }
+
+#[test]
+fn a_gate_that_holds_for_nothing_is_noted() {
+    let rules = "metrics.'*_mb'.max = 50";
+    let comparison = Case {
+        rules,
+        ..Case::nightly(&[], &run(1, "size_bytes", &[9e7]))
+    }
+    .compare();
+
+    assert_eq!(
+        comparison.notes,
+        ["The catalog gates metrics that the head doesn't have: *_mb"]
+    );
+}
