@@ -30,14 +30,13 @@ impl<'a> Scope<'a> {
 
     /// A name needs neither the settings that set a series apart, nor the very same unit.
     fn covers_metric(&self, metric: &str) -> bool {
-        let words = metric.split(' ').take_while(|word| !word.contains('='));
-        let name = itertools::join(words, " ");
-        if covers(self.metric, metric) || covers(self.metric, &name) {
+        let name = without_settings(metric);
+        if covers(self.metric, metric) || covers(self.metric, name) {
             return true;
         }
 
         let of_rule = split_unit(self.metric);
-        let of_series = split_unit(&name);
+        let of_series = split_unit(name);
         let dimension =
             |unit: &Option<String>| Some(Unit::parse(unit.as_ref()?)?.dimension().clone());
         let fits_unit =
@@ -58,4 +57,14 @@ impl<'a> Scope<'a> {
         covers(self.device, &key.device.to_string())
             || variants.any(|it| it.is_covered_by(self.device))
     }
+}
+
+/// `ttft_ms` for `ttft_ms rate=4`.
+pub fn without_settings(metric: &str) -> &str {
+    let Some((to_first_key, _)) = metric.split_once('=') else {
+        return metric;
+    };
+    to_first_key
+        .rsplit_once(' ')
+        .map_or(metric, |(name, _)| name)
 }

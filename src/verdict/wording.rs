@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::differences::{changed_args, changed_settings};
 use super::method::Basis;
 use super::runs::{Evidence, Measured, Restart};
+use super::scope::without_settings;
 use crate::record::SeriesKey;
 use crate::store::{Dataset, Point};
 use crate::text::{count, short};
@@ -89,7 +90,7 @@ pub fn new_baseline(restart: Restart) -> String {
         .into()
 }
 
-/// A dataset's series by all but their OS and their kind of pool.
+/// A dataset's series by all but their OS, their kind of pool and their settings.
 pub struct Neighbours<'a> {
     side: &'static str,
     keys: HashMap<[&'a str; 4], &'a SeriesKey>,
@@ -105,7 +106,8 @@ impl<'a> Neighbours<'a> {
         }
     }
 
-    /// Says so where this side has the series on another OS version or kind of pool.
+    /// Says so where this side has the series on another OS version or kind of pool, or with
+    /// other settings.
     pub fn ran_elsewhere(&self, key: &SeriesKey) -> String {
         let side = self.side;
 
@@ -116,11 +118,19 @@ impl<'a> Neighbours<'a> {
             Some(SeriesKey { os, .. }) if *os != key.os => {
                 format!("{side} ran on {os}: each OS version is its own series")
             }
+            Some(SeriesKey { metric, .. }) if *metric != key.metric => {
+                format!("{side} has '{metric}': each workload is its own series")
+            }
             _ => String::new(),
         }
     }
 }
 
 fn neighbourhood(key: &SeriesKey) -> [&str; 4] {
-    [&key.model, &key.config, &key.device.machine, &key.metric]
+    [
+        &key.model,
+        &key.config,
+        &key.device.machine,
+        without_settings(&key.metric),
+    ]
 }

@@ -353,3 +353,16 @@ fn a_direction_that_was_once_stated_beats_a_guess() {
         Regressed
     );
 }
+
+#[test]
+fn a_series_that_becomes_a_sweep_says_so() {
+    let head = [1, 8]
+        .map(|batch| with_info(9, 1.0, json!({ "batch": batch })))
+        .concat();
+    let missing = Case::ab(&records(1, &STEADY), &head).first();
+
+    assert_eq!(
+        missing.note,
+        "The head has 'time batch=1': each workload is its own series"
+    );
+}
