@@ -100,7 +100,9 @@ describe("from dispatch to verdict", { concurrency: 3 }, () => {
     const matrix = await json(`plan --suite nightly ${sides} --format matrix`);
 
     for (const row of matrix.include) {
-      const noise = noisyCells.includes(nameOf(row)) ? row.repeat : 0;
+      // The sides wander in opposite directions, so that pairing doesn't cancel it.
+      const wander = row.side === "base" ? row.repeat : 4 - row.repeat;
+      const noise = noisyCells.includes(nameOf(row)) ? wander : 0;
       write("r.json", { metric: { name: "latency(ms)", benchmark_values: [10 + noise] } });
 
       const storeFlags = ["--store", "ab", "--run-id", "1", "--branch", "feature"];

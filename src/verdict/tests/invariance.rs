@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::support::*;
 use crate::Catalog;
-use crate::record::Record;
-use crate::store::{self, Dataset};
+use crate::record::{Record, Stamp};
+use crate::store::{Collected, Dataset, Stamps, Update};
 use crate::testing::{SMALL, seeded};
 use crate::verdict::{self, Compared, MetricRules, Verdict};
 
@@ -95,16 +95,23 @@ fn in_unit(record: &Value, choice: usize) -> Value {
 }
 
 fn through_a_store(records: &[Value]) -> Dataset {
-    let records = records
-        .iter()
-        .map(|record| Record::from_json(record).unwrap());
-    let files = store::files(records.collect(), "results").unwrap();
+    let collect = |record| Collected {
+        record: Record::from_json(record).unwrap(),
+        file: "results.json".into(),
+    };
+    let stamps = Stamps {
+        stated: Stamp::default(),
+        of_job: Stamp::default(),
+    };
 
-    read_files(
-        files
-            .into_iter()
-            .map(|(path, records)| (path, json!(records))),
-    )
+    let update = Update::new(
+        records.iter().map(collect).collect(),
+        &stamps,
+        "b",
+        "results",
+    );
+    let files = update.unwrap().changes(Vec::new()).to_write.into_iter();
+    read_files(files.map(|(path, records)| (path, json!(records))))
 }
 
 fn through_a_bundle(records: &[Value]) -> Dataset {
