@@ -50,8 +50,8 @@ impl Results {
 
         // A zip may hold other files beside its results.
         if has_results {
-            for Error { cause, next } in errors.skipped.drain(..) {
-                self.builder.note(format!("{cause}. {next}"));
+            for error in errors.skipped.drain(..) {
+                self.builder.note(error.one_line());
             }
         }
         for aside in errors.asides() {

@@ -6,8 +6,6 @@ pub mod catalog_source;
 pub mod choice;
 pub mod chosen_file;
 pub mod connection;
-#[cfg(test)]
-mod fake_host;
 pub mod grid;
 pub mod key;
 pub mod link;

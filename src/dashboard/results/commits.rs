@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::filter::SeriesFilter;
 use crate::catalog::Catalog;
 use crate::dashboard::choice::{Choice, Menu};
+use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::plan::Side;
 use crate::record::SeriesKey;
@@ -30,8 +31,8 @@ impl Revisions {
     /// The head is `tip` in a link, since `head` is part of a request.
     pub fn of(link: &Link) -> Self {
         Self {
-            base: link.get("base").into(),
-            head: link.get("tip").into(),
+            base: link.get(key::BASE).into(),
+            head: link.get(key::TIP).into(),
         }
     }
 

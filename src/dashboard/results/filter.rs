@@ -5,6 +5,7 @@ use std::iter::once;
 
 use crate::catalog::Catalog;
 use crate::dashboard::choice::{Choice, Menu};
+use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::record::SeriesKey;
 use crate::store::Dataset;
@@ -39,11 +40,11 @@ pub struct SeriesFilter {
 
 impl Period {
     pub fn of(link: &Link) -> Self {
-        let start = time::parse(link.get("from"));
-        let end = time::parse(link.get("to")).map(|last_day| last_day + SECONDS_A_DAY);
+        let start = time::parse(link.get(key::FROM));
+        let end = time::parse(link.get(key::TO)).map(|last_day| last_day + SECONDS_A_DAY);
 
         Self {
-            branch: link.has("on").then(|| link.get("on").into()),
+            branch: link.has(key::ON).then(|| link.get(key::ON).into()),
             times: start.unwrap_or(i64::MIN)..end.unwrap_or(i64::MAX),
         }
     }

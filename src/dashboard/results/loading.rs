@@ -7,11 +7,12 @@ use crate::catalog::Catalog;
 use crate::dashboard::chosen_file::ChosenFile;
 use crate::dashboard::connection::GitHubAccess;
 use crate::dashboard::remark::Remark;
+use crate::dashboard::remedy::page_words;
 use crate::error::{Error, Result};
 use crate::github::{self, RunRef, Transport};
 use crate::readers::{FileErrors, archive, is_hidden, is_result_name};
 use crate::store::{Dataset, DatasetBuilder, Provenance, join_series};
-use crate::text::count;
+use crate::text::{cause_and_next, count};
 
 /// The value of `src` in a link for the sample data.
 pub const SAMPLE: &str = "sample";
@@ -111,7 +112,8 @@ impl LoadedResults {
 
         let all = errors.broken.iter().chain(&errors.skipped);
         let mut remarks: Vec<_> = all.map(Remark::from).collect();
-        let warning = |cut: &Error| Remark::Warning(format!("{}. {}", cut.cause, cut.next));
+        let warning =
+            |cut: &Error| Remark::Warning(cause_and_next(&cut.cause, page_words(&cut.next)));
         remarks.extend(errors.cut.iter().map(warning));
 
         if remarks.len() > MOST_FILE_ERRORS {
@@ -196,15 +198,17 @@ impl<'a> ResultsIntake<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dashboard::fake_host::{FakeHost, access};
     use crate::dashboard::results::example::CATALOG;
+    use crate::dashboard::testing::access;
+    use crate::github::fake::{FakeGitHub, reply};
 
     const RESULT: &str = r#"[{"benchmark": {"name": "b"}, "model": {"name": "m"},
         "metric": {"name": "time", "benchmark_values": [1]}}]"#;
 
     fn load(value: &str) -> LoadedResults {
         let source = ResultsSource::parse(value, |url| format!("https://host.test/{url}"));
-        let host = FakeHost::new(&[("/r.json", RESULT)]);
+        let host = FakeGitHub::default();
+        host.always("GET https://host.test/r.json", reply(200, RESULT));
 
         pollster::block_on(source.load(host, &access(), &CATALOG))
     }
