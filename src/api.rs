@@ -3,7 +3,7 @@
 use std::io::{BufRead, Seek};
 
 use crate::catalog::Catalog;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::plan::{Plan, Request};
 use crate::readers::FileErrors;
 use crate::store::{DatasetBuilder, Provenance};

@@ -29,7 +29,7 @@ impl Dataset {
         self.series.get(index.ok()?)
     }
 
-    /// Whether a series goes on as its percentiles. Bundles of 0.1.0 have the mean of a run's frames.
+    /// Whether a series goes on as its percentiles. A bundle of 0.1.0 has only their mean.
     pub fn continues_as_percentiles(&self, key: &SeriesKey) -> bool {
         let median = SeriesKey {
             metric: format!("{} P50", key.metric),

@@ -82,7 +82,11 @@ fn MoreOptions() -> impl IntoView {
     view! {
         <Folded title=MORE_OPTIONS starts_open=is_in_use>
             <LinkField name=key::DELEGATES label=DELEGATES />
-            <LinkField name=key::EXCLUDE label=LEAVE_OUT placeholder="model:config:device, with *" />
+            <LinkField
+                name=key::EXCLUDE
+                label=LEAVE_OUT
+                placeholder="model:config:device, with *"
+            />
             <Switch name=key::SKIP_UNSUPPORTED label=SKIP_UNSUPPORTED />
             <Switch name=key::INCLUDE_DISABLED label=INCLUDE_DISABLED />
             <div class="stack">

@@ -8,11 +8,9 @@ use crate::dashboard::choice::{Choice, Menu};
 use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::record::SeriesKey;
-use crate::store::Dataset;
+use crate::store::{DAY, Dataset};
 use crate::time;
 use crate::verdict::prepare_history;
-
-pub const SECONDS_A_DAY: i64 = 86_400;
 
 /// The runs that are analysed.
 #[derive(Debug, Clone, PartialEq)]
@@ -41,7 +39,7 @@ pub struct SeriesFilter {
 impl Period {
     pub fn of(link: &Link) -> Self {
         let start = time::parse(link.get(key::FROM));
-        let end = time::parse(link.get(key::TO)).map(|last_day| last_day + SECONDS_A_DAY);
+        let end = time::parse(link.get(key::TO)).map(|last_day| last_day + DAY);
 
         Self {
             branch: link.has(key::ON).then(|| link.get(key::ON).into()),

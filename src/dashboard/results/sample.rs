@@ -1,12 +1,11 @@
 //! Sample data: invented numbers for the default catalog's cells, to show what the dashboard does.
 
-use super::filter::SECONDS_A_DAY;
 use crate::catalog::{Better, Catalog};
 use crate::dashboard::catalog_source::default_catalog;
 use crate::error::Result;
 use crate::plan::{Cell, CellRef, Plan, Request};
 use crate::record::{FailureKind, Record, Stamp};
-use crate::store::{DatasetBuilder, Provenance};
+use crate::store::{DAY, DatasetBuilder, Provenance};
 use crate::text::stable_hash;
 
 // Every number here is invented, and was chosen to look like a phone farm's nightly results.
@@ -103,7 +102,7 @@ fn stamp(night: u64) -> Stamp {
     Stamp {
         branch: Some("main".into()),
         commit: Some(format!("{:016x}", stable_hash(&[&night.to_string()]))),
-        time: Some(FIRST_NIGHT + SECONDS_A_DAY * night as i64),
+        time: Some(FIRST_NIGHT + DAY * night as i64),
         ..Stamp::default()
     }
 }
