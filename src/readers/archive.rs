@@ -6,6 +6,7 @@ use zip::read::ZipFileEntry;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
+use super::earlier_copies::earlier_copies;
 use crate::error::{Error, Result};
 
 /// For one download, and for what is unpacked from one archive.
@@ -17,15 +18,36 @@ pub fn is_zip(start: &[u8]) -> bool {
 }
 
 /// Calls `visit` with the name and content of each wanted file, once all of them have passed the
-/// checks.
+/// checks. Files of one name come in the order in which they were added.
 pub fn each_file(
-    archive: impl Read + Seek,
+    mut source: impl Read + Seek,
     is_wanted: &dyn Fn(&str) -> bool,
     visit: &mut dyn FnMut(&str, &mut dyn BufRead) -> Result<()>,
 ) -> Result<()> {
-    let mut archive = ZipArchive::new(archive).map_err(broken)?;
+    let mut copies = earlier_copies(&mut source).map_err(broken)?;
+    if copies.len() > MAX_ENTRIES {
+        return Err(too_large());
+    }
+    copies.retain(|copy| !copy.is_folder && is_wanted(&entry_name(&copy.raw_name)));
 
-    for (index, name) in wanted_entries(&archive, is_wanted)? {
+    // The last file of each name is checked, and so the earlier ones' names are too.
+    let archive = ZipArchive::new(&mut source).map_err(broken)?;
+    let size_of_copies = copies
+        .iter()
+        .map(|copy| copy.size)
+        .fold(0, u64::saturating_add);
+    let wanted = wanted_entries(&archive, is_wanted, size_of_copies)?;
+
+    for copy in copies {
+        let file = copy.open(&mut source).map_err(broken)?;
+        visit(
+            &entry_name(&copy.raw_name),
+            &mut BufReader::new(Unpacking(file)),
+        )?;
+    }
+
+    let mut archive = ZipArchive::new(source).map_err(broken)?;
+    for (index, name) in wanted {
         let file = archive.by_index(index).map_err(broken)?;
         visit(&name, &mut BufReader::new(Unpacking(file)))?;
     }
@@ -45,20 +67,17 @@ pub fn stays_inside(name: &str) -> bool {
 fn wanted_entries(
     archive: &ZipArchive<impl Read + Seek>,
     is_wanted: &dyn Fn(&str) -> bool,
+    size_of_copies: u64,
 ) -> Result<Vec<(usize, String)>> {
     if archive.len() > MAX_ENTRIES {
         return Err(too_large());
     }
-    if archive.has_duplicate_names() {
-        let cause = "the archive has several files of one name";
-        return Err(Error::new(cause, "Rename them, and zip them again."));
-    }
 
     let mut wanted = Vec::new();
-    let mut total_size = 0u64;
+    let mut total_size = size_of_copies;
     for index in 0..archive.len() {
         let entry = archive.by_index_data(index).map_err(broken)?;
-        let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
+        let name = entry_name(entry.name_raw());
         if entry.is_dir() || !is_wanted(&name) {
             continue;
         }
@@ -71,6 +90,10 @@ fn wanted_entries(
         wanted.push((index, name));
     }
     Ok(wanted)
+}
+
+fn entry_name(raw: &[u8]) -> String {
+    String::from_utf8_lossy(raw).replace('\\', "/")
 }
 
 fn check(entry: &ZipFileEntry, name: &str) -> Result<()> {

@@ -2,6 +2,7 @@
 
 pub mod archive;
 mod content;
+mod earlier_copies;
 pub mod farm;
 mod file_results;
 mod files;
