@@ -3,14 +3,12 @@
 
 use indexmap::IndexMap;
 use itertools::Itertools;
-use serde::Deserialize;
 use serde_json::Value;
 
-use crate::catalog::Args;
 use crate::error::Result;
-use crate::readers::reader::{Reader, typed};
+use crate::readers::reader::Reader;
 use crate::record::{FailureKind, Info, Record, direction, lenient};
-use crate::text::{count, plain, some_of};
+use crate::text::{count, members, plain, some_of};
 use crate::time;
 
 const BENCHMARK: &str = "Google Benchmark";
@@ -23,6 +21,20 @@ const NOT_METRICS: [&str; 6] = [
     "repetition_index",
     "threads",
     "iterations",
+];
+
+/// The texts and flags that describe a row. Null in one of them is no counter that was NaN.
+const LABELS: [&str; 10] = [
+    "name",
+    "run_name",
+    "run_type",
+    "aggregate_name",
+    "time_unit",
+    "label",
+    "error_occurred",
+    "error_message",
+    "skipped",
+    "skip_message",
 ];
 
 const OWN_METRICS: [&str; 4] = [
@@ -45,31 +57,10 @@ const MOST_NAMED: usize = 3;
 pub struct GoogleBenchmark;
 
 /// One repetition of a test, or one aggregate of its repetitions.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct GoogleRow {
-    #[serde(deserialize_with = "lenient::text")]
-    name: String,
-    /// The test's name, without an aggregate's.
-    run_name: Option<String>,
-    run_type: Option<String>,
-    aggregate_name: Option<String>,
-    #[serde(deserialize_with = "lenient::text")]
-    time_unit: String,
-
-    #[serde(deserialize_with = "lenient::or_default")]
-    error_occurred: bool,
-    #[serde(deserialize_with = "lenient::text")]
-    error_message: String,
-    #[serde(deserialize_with = "lenient::or_default")]
-    skipped: bool,
-    #[serde(deserialize_with = "lenient::text")]
-    skip_message: String,
-
-    /// The times, the user's counters and [`NOT_METRICS`].
-    #[serde(flatten)]
-    other: Args,
-}
+///
+/// The user's counters stand among its own members, and can have any name. So it is a member's type
+/// that tells: a number named `skipped` is a counter.
+struct GoogleRow<'a>(&'a Value);
 
 impl Reader for GoogleBenchmark {
     fn id(&self) -> &'static str {
@@ -90,7 +81,7 @@ impl Reader for GoogleBenchmark {
     }
 
     fn read_object(&self, object: &Value) -> Result<Vec<Record>> {
-        let rows = rows(object)?;
+        let rows = rows(object);
         let results = by_test(&rows).into_values().flat_map(results);
 
         // A CI host gets a new name for each job, so it is an instance and no part of the series.
@@ -111,7 +102,7 @@ impl Reader for GoogleBenchmark {
     }
 
     fn mentions(&self, object: &Value) -> Vec<String> {
-        let rows = rows(object).unwrap_or_default();
+        let rows = rows(object);
         let left_out: Vec<_> = by_test(&rows).into_values().filter_map(left_out).collect();
         if left_out.is_empty() {
             return Vec::new();
@@ -123,29 +114,45 @@ impl Reader for GoogleBenchmark {
     }
 }
 
-impl GoogleRow {
+impl GoogleRow<'_> {
+    fn text(&self, member: &str) -> Option<&str> {
+        self.0[member].as_str()
+    }
+
+    fn has_failed(&self) -> bool {
+        self.0["error_occurred"] == true
+    }
+
+    fn is_skipped(&self) -> bool {
+        self.0["skipped"] == true && !self.has_failed()
+    }
+
     /// Which aggregate it is, such as `mean`. None for a repetition.
     fn aggregate(&self) -> Option<&str> {
-        let ending = self.name.rsplit_once('_').map(|(_, ending)| ending);
+        let name = self.text("name").unwrap_or_default();
+        let ending = name.rsplit_once('_').map(|(_, ending)| ending);
+        let stated = self.text("aggregate_name").filter(|it| !it.is_empty());
 
-        match self.run_type.as_deref() {
-            Some("aggregate") => self.aggregate_name.as_deref().or(ending).or(Some("")),
+        match self.text("run_type") {
+            Some("aggregate") => stated.or(ending).or(Some("")),
             Some(_) => None,
-            None => ending.filter(|ending| AGGREGATES.contains(ending)),
+            None => stated.or(ending.filter(|ending| AGGREGATES.contains(ending))),
         }
     }
 
     fn test(&self) -> &str {
-        let without_aggregate = || self.name.strip_suffix(self.aggregate()?)?.strip_suffix('_');
-        let stated = self.run_name.as_deref();
+        let name = self.text("name").unwrap_or_default();
+        let without_aggregate = || name.strip_suffix(self.aggregate()?)?.strip_suffix('_');
+        let stated = self.text("run_name");
 
-        stated.or_else(without_aggregate).unwrap_or(&self.name)
+        stated.or_else(without_aggregate).unwrap_or(name)
     }
 
     fn records(&self) -> Vec<Record> {
         let test = self.test();
-        if self.error_occurred {
-            let cause = format!("{test}: {}", self.error_message);
+        if self.has_failed() {
+            let message = self.text("error_message").unwrap_or_default();
+            let cause = format!("{test}: {message}");
             let mut failure = Record::failure(BENCHMARK, FailureKind::Device, &cause);
             failure.model.name = test.into();
             return vec![failure];
@@ -153,7 +160,7 @@ impl GoogleRow {
 
         let record = |(metric, value): (&str, f64)| {
             let unit = match metric {
-                "real_time" | "cpu_time" => &self.time_unit,
+                "real_time" | "cpu_time" => self.text("time_unit").unwrap_or_default(),
                 "bytes_per_second" => "B/s",
                 "items_per_second" => "items/s",
                 _ => "",
@@ -171,26 +178,27 @@ impl GoogleRow {
     fn metrics(&self) -> impl Iterator<Item = (&str, Option<f64>)> {
         // Other text is a label, even if it looks like a number. NaN has become null.
         let is_metric = |key: &str, value: &Value| {
-            let is_number = value.is_number() || value.is_null();
+            let is_number = value.is_number() || (value.is_null() && !LABELS.contains(&key));
             (is_number && !NOT_METRICS.contains(&key)) || OWN_METRICS.contains(&key)
         };
 
-        self.other
-            .iter()
+        members(self.0)
             .filter(move |(key, value)| is_metric(key, value))
             .map(|(key, value)| (key.as_str(), lenient::number(value)))
     }
 }
 
 /// A program's own JSON log can land among the rows, and has no test's name.
-fn rows(object: &Value) -> Result<Vec<GoogleRow>> {
-    let mut rows: Vec<GoogleRow> = typed(&object["benchmarks"])?;
-    rows.retain(|row| !row.test().is_empty() || row.other.contains_key("real_time"));
-    Ok(rows)
+fn rows(object: &Value) -> Vec<GoogleRow<'_>> {
+    let list = object["benchmarks"].as_array().into_iter().flatten();
+
+    list.map(GoogleRow)
+        .filter(|row| !row.test().is_empty() || row.0.get("real_time").is_some())
+        .collect()
 }
 
 /// Each test's rows, in the file's order.
-fn by_test(rows: &[GoogleRow]) -> IndexMap<&str, Vec<&GoogleRow>> {
+fn by_test<'a>(rows: &'a [GoogleRow]) -> IndexMap<&'a str, Vec<&'a GoogleRow<'a>>> {
     let mut tests: IndexMap<_, Vec<_>> = IndexMap::new();
     for row in rows {
         tests.entry(row.test()).or_default().push(row);
@@ -199,8 +207,8 @@ fn by_test(rows: &[GoogleRow]) -> IndexMap<&str, Vec<&GoogleRow>> {
 }
 
 /// Those of a test's rows that count: its repetitions, or else one kind of aggregate.
-fn results(mut rows: Vec<&GoogleRow>) -> Vec<&GoogleRow> {
-    rows.retain(|row| row.error_occurred || !row.skipped);
+fn results<'a>(mut rows: Vec<&'a GoogleRow<'a>>) -> Vec<&'a GoogleRow<'a>> {
+    rows.retain(|row| !row.is_skipped());
 
     let mut kinds = [None].into_iter().chain(STAND_INS.map(Some));
     let best = kinds.find(|kind| rows.iter().any(|row| row.aggregate() == *kind));
@@ -212,10 +220,10 @@ fn results(mut rows: Vec<&GoogleRow>) -> Vec<&GoogleRow> {
 /// The test's name, and why it lacks a result. A fit of complexity is no test of its own.
 fn left_out(rows: Vec<&GoogleRow>) -> Option<String> {
     let test = rows.first()?.test();
-    let skip = rows.iter().find(|row| row.skipped && !row.error_occurred);
+    let skip = rows.iter().find(|row| row.is_skipped());
     let is_fit = |row: &&GoogleRow| matches!(row.aggregate(), Some("BigO" | "RMS"));
 
-    let why = match skip.map(|row| row.skip_message.as_str()) {
+    let why = match skip.map(|row| row.text("skip_message").unwrap_or_default()) {
         Some("") => "skipped".into(),
         Some(message) => format!("skipped: {message}"),
         None if rows.iter().all(is_fit) => return None,
