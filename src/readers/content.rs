@@ -8,6 +8,7 @@ use super::file_results::FileResults;
 use super::formats::READERS;
 use super::leftovers::{Leftovers, no_known_format};
 use super::packed;
+use super::repeats::join_repeats;
 use super::split::{BUNDLE_MARK, Kind, Objects, Piece, Pieces, ends_early};
 use super::tell_apart::tell_apart;
 use super::unread::{Caveats, Unread, unreadable};
@@ -189,7 +190,7 @@ impl<R: BufRead> Content<R> {
         }
 
         let value = self.value(&piece)?;
-        if may_be_bundle && value.get(BUNDLE_MARK).is_some() {
+        if may_be_bundle && value.get(BUNDLE_MARK).is_some() && !Record::fits(&value) {
             return Some(Found::Bundle(piece));
         }
         let Some(reader) = reader_of(&value) else {
@@ -252,6 +253,7 @@ impl<R: BufRead> Content<R> {
             records.extend(reader.finish(found).into_iter().map(mark));
         }
 
+        let mut records = join_repeats(records);
         tell_apart(&mut records);
         records
     }

@@ -12,6 +12,7 @@ mod leftovers;
 pub mod llama_settings;
 mod packed;
 mod reader;
+mod repeats;
 mod split;
 mod tell_apart;
 #[cfg(all(test, not(target_arch = "wasm32")))]

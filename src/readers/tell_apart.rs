@@ -40,7 +40,7 @@ pub fn tell_apart(records: &mut [Record]) {
 
 impl<'a> Test<'a> {
     fn of(record: &'a mut Record) -> Option<Self> {
-        if record.info(Info::Reader).is_empty() {
+        if !record.is_from_a_tool() {
             return None;
         }
 
