@@ -31,6 +31,7 @@ mod cli;
 mod dashboard;
 mod error;
 mod github;
+mod json;
 mod parallel;
 mod plan;
 mod readers;

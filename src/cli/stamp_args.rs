@@ -4,7 +4,7 @@ use super::environment::env;
 use super::http::now;
 use crate::error::{Error, Result};
 use crate::plan::CellRef;
-use crate::record::Stamp;
+use crate::record::{Id, Stamp, Time};
 use crate::store::Stamps;
 use crate::time;
 
@@ -46,8 +46,8 @@ impl StampArgs {
             repo,
             branch: self.branch.clone(),
             commit: commit.filter(|hash| !hash.is_empty()),
-            run: self.run_id,
-            attempt: self.attempt,
+            run: self.run_id.map(Id::from),
+            attempt: self.attempt.map(Id::from),
         };
         Ok(Stamps { stated, of_job })
     }
@@ -55,21 +55,21 @@ impl StampArgs {
 
 /// What the environment says of the current job, at this moment.
 pub fn stamp_of_job() -> Stamp {
-    let number = |name| env(name)?.parse().ok();
+    let number = |name| env(name)?.parse::<u64>().ok().map(Id::from);
     let branch = BRANCH_VARIABLES.into_iter().find_map(env);
 
     Stamp {
-        time: Some(now() as i64),
+        time: Some(Time::Seconds(now() as i64)),
         repo: env("GITHUB_REPOSITORY"),
         branch,
         commit: env("GITHUB_SHA"),
         run: number("GITHUB_RUN_ID"),
-        attempt: number("GITHUB_RUN_ATTEMPT").or(Some(1)),
+        attempt: number("GITHUB_RUN_ATTEMPT").or(Some(1.into())),
     }
 }
 
-fn parse_time(typed: &str) -> Result<i64> {
-    time::parse(typed).ok_or_else(|| {
+fn parse_time(typed: &str) -> Result<Time> {
+    time::parse(typed).map(Time::Seconds).ok_or_else(|| {
         Error::new(
             format!("'{typed}' is not a time"),
             "Write it like 2026-01-31T12:00:00Z.",

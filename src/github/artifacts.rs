@@ -13,7 +13,7 @@ use crate::catalog::{Catalog, template};
 use crate::error::{Error, Result};
 use crate::readers::archive::MAX_BYTES;
 use crate::readers::{FileErrors, Visit};
-use crate::record::Stamp;
+use crate::record::{Stamp, Time};
 use crate::store::{DatasetBuilder, Provenance};
 use crate::text;
 
@@ -48,9 +48,9 @@ fn stamp_of(repo: &Repo, run: &Run) -> Stamp {
         repo: Some(repo.to_string()),
         branch: run.head_branch.clone(),
         commit: run.head_sha.clone(),
-        run: Some(run.id),
-        attempt: Some(run.attempt()),
-        time: run.created(),
+        run: Some(run.id.into()),
+        attempt: Some(run.attempt().into()),
+        time: run.created().map(Time::Seconds),
     }
 }
 

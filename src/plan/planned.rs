@@ -43,8 +43,10 @@ impl Plan {
     /// The text is no plan, or one of a later release.
     pub fn from_json(json: &str) -> Result<Self> {
         let next = "Write it with `benchmatrix plan --format json`.";
-        let plan: Self = serde_json::from_str(json.trim_start_matches('\u{feff}'))
-            .map_err(|error| Error::new(format!("This is not a plan: {error}"), next))?;
+        let no_plan = |why: String| Error::new(format!("This is not a plan: {why}"), next);
+        let value = serde_json::from_str(json.trim_start_matches('\u{feff}'))
+            .map_err(|error| no_plan(error.to_string()))?;
+        let plan: Self = crate::json::read(&value).map_err(no_plan)?;
 
         match plan.version {
             // Each repeat becomes rows in memory, so a file may not ask for any number of them.

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::json;
 use crate::record::{Record, lenient};
 
 /// Reads one tool's output. A JSON format implements [`Reader::fits`] and [`Reader::read_object`],
@@ -62,7 +63,7 @@ const CHECK_THE_TOOL: &str = "Check the tool that wrote the file.";
 
 /// Reads an object into the struct that describes its format.
 pub fn typed<'a, T: Deserialize<'a>>(object: &'a Value) -> Result<T> {
-    T::deserialize(object)
+    json::read(object)
         .map_err(|why| Error::new(format!("the result is malformed: {why}"), CHECK_THE_TOOL))
 }
 

@@ -1,4 +1,5 @@
 mod messy_files;
+mod odd_members;
 mod tools;
 mod unread_files;
 
@@ -180,11 +181,7 @@ fn a_bad_file_names_its_fault() {
         ),
         (
             r#"{"metric":{"name":"x"},"model":"m"}"#,
-            "expected an object for 'model'",
-        ),
-        (
-            r#"{"metric":{"name":"x"},"timestamp":"soon"}"#,
-            "'soon' can't be a timestamp",
+            r#"in 'model', invalid type: string "m", expected an object"#,
         ),
         (r#"{"metric":{}}"#, "has no metric.name"),
     ];

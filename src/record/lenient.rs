@@ -1,10 +1,11 @@
 //! Reads a member in whichever JSON type its writer chose, for `#[serde(deserialize_with)]`.
 
 use indexmap::IndexMap;
-use serde::de::Error;
+use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Number, Value};
 
+use crate::json;
 use crate::text::{self, plain};
 
 /// A number, or a string that holds one.
@@ -40,32 +41,64 @@ pub fn texts<'de, D: Deserializer<'de>>(json: D) -> Result<IndexMap<String, Stri
     Ok(members.into_iter().map(as_text).collect())
 }
 
-/// An id written as `7`, `7.0` or `"7"`.
-pub fn id<'de, D: Deserializer<'de>>(json: D) -> Result<Option<u64>, D::Error> {
-    let Some(text) = optional_text(json)? else {
-        return Ok(None);
-    };
+/// True for `true`, `"true"` and `1`, and false for anything else.
+pub fn flag<'de, D: Deserializer<'de>>(json: D) -> Result<bool, D::Error> {
+    let value = Value::deserialize(json)?;
+    Ok(plain(&value).eq_ignore_ascii_case("true") || number(&value) == Some(1.0))
+}
 
-    match text.trim().trim_end_matches(".0").parse() {
-        Ok(id) => Ok(Some(id)),
-        Err(_) => Err(D::Error::custom(format!(
-            "'{text}' can't be an id, which is a whole number"
-        ))),
+/// None for null and for an empty string.
+pub fn unless_blank<'de, D, T>(json: D) -> Result<Option<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: DeserializeOwned,
+{
+    match Value::deserialize(json)? {
+        blank if blank.is_null() || blank == "" => Ok(None),
+        value => json::read(&value).map(Some).map_err(D::Error::custom),
     }
 }
 
-/// A time in any spelling that [`crate::time::parse`] knows.
-pub fn time<'de, D: Deserializer<'de>>(json: D) -> Result<Option<i64>, D::Error> {
-    let Some(text) = optional_text(json)? else {
-        return Ok(None);
-    };
-
-    match crate::time::parse(&text) {
-        Some(seconds) => Ok(Some(seconds)),
-        None => Err(D::Error::custom(format!(
-            "'{text}' can't be a timestamp, which is epoch seconds or like 2026-01-31T12:00:00Z"
-        ))),
+/// What is no object has no members. Some writers put `[]` for an empty one.
+pub fn object<'de, D, T>(json: D) -> Result<T, D::Error>
+where
+    D: Deserializer<'de>,
+    T: DeserializeOwned + Default,
+{
+    match Value::deserialize(json)? {
+        object @ Value::Object(_) => json::read(&object).map_err(D::Error::custom),
+        _ => Ok(T::default()),
     }
+}
+
+/// The objects in a list. What is no list has none.
+pub fn objects<'de, D, T>(json: D) -> Result<Vec<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: DeserializeOwned,
+{
+    let list = Value::deserialize(json)?;
+    let items = list.as_array().into_iter().flatten();
+
+    items
+        .filter(|item| item.is_object())
+        .map(|object| json::read(object).map_err(D::Error::custom))
+        .collect()
+}
+
+/// A list of objects of which only the first is used. A later item that is no object is left out.
+pub fn first_and_others<'de, D, T>(json: D) -> Result<Vec<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: DeserializeOwned + Default,
+{
+    let mut items = or_default::<D, Vec<Value>>(json)?.into_iter();
+    let first = items.next();
+    let others = items.filter(Value::is_object);
+
+    let read = |item: Value| json::read(&item).map(Option::unwrap_or_default);
+    let items = first.into_iter().chain(others).map(read);
+    items.collect::<Result<_, _>>().map_err(D::Error::custom)
 }
 
 /// A list of samples, or a single one. None stands for null, which is also how NaN reads.

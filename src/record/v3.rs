@@ -9,8 +9,10 @@ use serde_json::{Number, Value};
 use super::info::{Info, MetricInfo};
 use super::lenient;
 use super::stamp::Stamp;
+use super::stamp_parts::Id;
 use crate::catalog::{Args, Better};
 use crate::error::{Error, Result};
+use crate::json;
 
 const SEE_THE_DOCS: &str = "See docs/results.md for the format.";
 
@@ -23,7 +25,7 @@ pub(super) const UNNAMED_RUNNER: &str = "(unnamed)";
 
 /// One metric of one model on one device.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, expecting = "an object")]
+#[serde(default)]
 pub struct Record {
     #[serde(deserialize_with = "lenient::or_default")]
     pub benchmark: Benchmark,
@@ -31,20 +33,20 @@ pub struct Record {
     pub model: Model,
     pub metric: Metric,
     /// The first is the device.
-    #[serde(deserialize_with = "lenient::or_default")]
+    #[serde(deserialize_with = "lenient::first_and_others")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub runners: Vec<Runner>,
     #[serde(flatten)]
     pub stamp: Stamp,
-    #[serde(deserialize_with = "lenient::id")]
+    #[serde(deserialize_with = "lenient::unless_blank")]
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub job_id: Option<u64>,
+    pub job_id: Option<Id>,
     #[serde(flatten)]
     pub other: Args,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, expecting = "an object for 'benchmark'")]
+#[serde(default)]
 pub struct Benchmark {
     #[serde(deserialize_with = "lenient::text")]
     pub name: String,
@@ -55,7 +57,7 @@ pub struct Benchmark {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, expecting = "an object for 'model'")]
+#[serde(default)]
 pub struct Model {
     #[serde(deserialize_with = "lenient::text")]
     pub name: String,
@@ -66,9 +68,9 @@ pub struct Model {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, expecting = "an object for 'metric'")]
+#[serde(default)]
 pub struct Metric {
-    #[serde(deserialize_with = "lenient::text")]
+    #[serde(deserialize_with = "lenient::or_default")]
     pub name: String,
     /// A `Number` keeps every digit of a large count. None is a sample that wasn't finite.
     #[serde(rename = "benchmark_values", deserialize_with = "lenient::samples")]
@@ -80,7 +82,7 @@ pub struct Metric {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, expecting = "an object for each of the 'runners'")]
+#[serde(default)]
 pub struct Runner {
     #[serde(deserialize_with = "lenient::text")]
     pub name: String,
@@ -125,7 +127,7 @@ impl Record {
 
     /// Reads a JSON object that is in the v3 format.
     pub fn from_json(object: &Value) -> Result<Self> {
-        match Self::deserialize(object) {
+        match json::read::<Self>(object) {
             Ok(record) => record.checked(),
             Err(why) => Err(Error::new(
                 format!("the v3 record is malformed: {why}"),

@@ -48,7 +48,7 @@ pub struct Evidence {
 /// A cell's records that still count, each once. A job's later attempt replaces its earlier ones,
 /// and a result shows that the export has worked since it failed.
 pub fn current(records: Vec<&Record>) -> Vec<&Record> {
-    let attempt = |record: &Record| record.stamp.attempt.unwrap_or(1);
+    let attempt = |record: &Record| record.stamp.attempt_number();
     let attempts = records.iter().map(|record| (turn(record), attempt(record)));
     let last_attempts = attempts.into_grouping_map().max();
     let is_measured = records.iter().any(|record| record.has_values());

@@ -38,9 +38,9 @@ fn a_result_that_fits_two_cells_is_unplaced_and_a_later_attempt_wins() {
 
     let mut failed = Record::failure("", FailureKind::Job, "died")
         .with_info(Info::CellId, plan.cells[2].id.as_str());
-    failed.stamp.attempt = Some(1);
+    failed.stamp.attempt = Some(1.into());
     let mut retried = measured_on("Apple iPhone 15 (private)");
-    retried.stamp.attempt = Some(2);
+    retried.stamp.attempt = Some(2.into());
 
     let report = report(&plan, vec![measured_on("Apple iPhone 15"), failed, retried]);
 

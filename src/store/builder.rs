@@ -14,7 +14,7 @@ use super::reading::{Reading, Subject, points};
 use super::run::RunInfo;
 use super::series::{Detail, Series};
 use super::timeline::Timeline;
-use crate::record::{Info, Record, SeriesKey};
+use crate::record::{Id, Info, Record, SeriesKey};
 use crate::text::{count, first_few};
 
 /// Sums and squares of larger values could overflow, and no benchmark measures one.
@@ -63,7 +63,8 @@ impl DatasetBuilder {
         }
 
         let subject = self.subject(SeriesKey::of(record), Detail::of(record));
-        self.add_values(subject, run, record.job_id, &record.values());
+        let job = record.job_id.as_ref().map(Id::key);
+        self.add_values(subject, run, job, &record.values());
 
         let tells_its_run =
             [Info::Date, Info::BuildCommit].map(|info| record.info(info)) != [""; 2];

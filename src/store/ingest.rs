@@ -90,6 +90,7 @@ impl DatasetBuilder {
 
         let results = content.finish()?;
         for record in results.records {
+            record.stamp.check_order()?;
             self.add_record(record, from);
         }
         Ok(results.caveats)

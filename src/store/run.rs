@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::plan::Side;
-use crate::record::{Info, Record, Stamp, usual_spelling};
+use crate::record::{Id, Info, Record, Stamp, usual_spelling};
 
 /// In seconds.
 pub const DAY: i64 = 86_400;
@@ -54,14 +54,14 @@ impl AbTurn {
 impl RunInfo {
     pub(super) fn new(stamp: &Stamp, turn: AbTurn, file: &str) -> Self {
         // Some writers put 0 for what they don't know.
-        let time = stamp.time.filter(|&time| time > 0);
-        let id = stamp.run.filter(|&id| id > 0);
+        let time = stamp.seconds().filter(|&time| time > 0);
+        let id = stamp.run.as_ref().and_then(Id::number).filter(|&id| id > 0);
         let is_anonymous = time.is_none() && id.is_none();
 
         Self {
             time,
             id,
-            attempt: stamp.attempt.unwrap_or(1),
+            attempt: stamp.attempt_number(),
             repeat: turn.repeat,
             side: turn.side,
             commit: stamp.commit.clone().unwrap_or_default(),

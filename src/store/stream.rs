@@ -14,7 +14,7 @@ use super::memo::{Meaning, digest};
 use super::run::{AbTurn, RunInfo};
 use crate::error::Result;
 use crate::readers::{Content, MAX_DEPTH, ResultObject};
-use crate::record::Record;
+use crate::record::{Record, Stamp};
 
 /// How much text is parsed in one go. The record that its end cuts is scanned again, and so is the
 /// rest of it after an unusual record, so it should be neither tiny nor huge.
@@ -76,7 +76,9 @@ pub fn read(
     file: &str,
 ) -> Result<()> {
     // This road takes any spelling of a record, and can say what is wrong with one.
-    let record = Record::from_json(&first.value).map_err(|error| first.piece.locate(error))?;
+    let locate = |error| first.piece.locate(error);
+    let record = Record::from_json(&first.value).map_err(locate)?;
+    record.stamp.check_order().map_err(locate)?;
     builder.add_renewed(&record, file);
 
     content.skim(WINDOW, |text| add_leading_records(builder, text, file))
@@ -112,6 +114,7 @@ fn add_leading_record(builder: &mut DatasetBuilder, text: &str, file: &str) -> O
     let subject_digest = outline.subject_digest();
     let Some(meaning) = builder.memo.meaning(subject_digest) else {
         let record = serde_json::from_str::<Record>(json).ok()?.checked().ok()?;
+        record.stamp.check_order().ok()?;
         if let Some(subject) = builder.add_renewed(&record, file) {
             let turn = AbTurn::of(&record);
             builder
@@ -125,7 +128,8 @@ fn add_leading_record(builder: &mut DatasetBuilder, text: &str, file: &str) -> O
     let run = match builder.memo.run(stamp_digest, meaning.turn) {
         Some(run) => run,
         None => {
-            let stamp = serde_json::from_str(json).ok()?;
+            let stamp: Stamp = serde_json::from_str(json).ok()?;
+            stamp.check_order().ok()?;
             let run = builder.run(&RunInfo::new(&stamp, meaning.turn, file));
             builder.memo.keep_run(stamp_digest, meaning.turn, run);
             run

@@ -21,7 +21,7 @@ pub fn covers(pattern: &str, name: &str) -> bool {
 ///
 /// Put `#[serde(with = "OneOrMany")]` on a `Vec<String>`.
 #[derive(Deserialize)]
-#[serde(untagged)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
 pub enum OneOrMany {
     One(String),
     Many(Vec<String>),

@@ -4,7 +4,7 @@ use crate::catalog::{Better, Catalog};
 use crate::dashboard::catalog_source::default_catalog;
 use crate::error::Result;
 use crate::plan::{Cell, CellRef, Plan, Request};
-use crate::record::{FailureKind, Record, Stamp};
+use crate::record::{FailureKind, Record, Stamp, Time};
 use crate::store::{DAY, DatasetBuilder, Provenance};
 use crate::text::stable_hash;
 
@@ -102,7 +102,7 @@ fn stamp(night: u64) -> Stamp {
     Stamp {
         branch: Some("main".into()),
         commit: Some(format!("{:016x}", stable_hash(&[&night.to_string()]))),
-        time: Some(FIRST_NIGHT + DAY * night as i64),
+        time: Some(Time::Seconds(FIRST_NIGHT + DAY * night as i64)),
         ..Stamp::default()
     }
 }

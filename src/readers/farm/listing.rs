@@ -58,8 +58,8 @@ pub struct FarmPhone {
     pub(super) result: String,
     #[serde(deserialize_with = "lenient::text")]
     pub(super) instance_arn: String,
-    #[serde(deserialize_with = "lenient::or_default")]
-    pub(super) is_private_instance: bool,
+    #[serde(deserialize_with = "lenient::flag")]
+    pub is_private_instance: bool,
     #[serde(deserialize_with = "lenient::text")]
     app_type: String,
 
@@ -79,9 +79,9 @@ pub struct FarmPhone {
 struct ListingFile {
     #[serde(deserialize_with = "lenient::text")]
     git_job_name: String,
-    #[serde(deserialize_with = "lenient::or_default")]
+    #[serde(deserialize_with = "lenient::objects")]
     job_reports: Vec<Value>,
-    #[serde(deserialize_with = "lenient::or_default")]
+    #[serde(deserialize_with = "lenient::objects")]
     artifacts: Vec<FarmArtifact>,
 }
 

@@ -24,6 +24,12 @@ const UNITS: [(&str, &str); 6] = [
 
 pub struct Jetpack;
 
+#[derive(Deserialize)]
+struct JetpackFile {
+    #[serde(deserialize_with = "lenient::objects")]
+    benchmarks: Vec<JetpackTest>,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct JetpackTest {
@@ -31,13 +37,13 @@ struct JetpackTest {
     class_name: String,
     #[serde(deserialize_with = "lenient::text")]
     name: String,
-    #[serde(deserialize_with = "lenient::or_default")]
+    #[serde(deserialize_with = "lenient::object")]
     params: Args,
     /// Each has one value for each iteration.
-    #[serde(deserialize_with = "lenient::or_default")]
+    #[serde(deserialize_with = "lenient::object")]
     metrics: IndexMap<String, Iterations>,
     /// Each has a list of values for each iteration, such as the times of its frames.
-    #[serde(deserialize_with = "lenient::or_default")]
+    #[serde(deserialize_with = "lenient::object")]
     sampled_metrics: IndexMap<String, Iterations>,
 }
 
@@ -78,7 +84,7 @@ impl Reader for Jetpack {
         };
 
         let mut records = Vec::new();
-        for test in typed::<Vec<JetpackTest>>(&object["benchmarks"])? {
+        for test in typed::<JetpackFile>(object)?.benchmarks {
             let name = test.full_name();
             let record = |metric: &str, values: &[f64]| {
                 Record::of_test(self.title(), &name, metric, values)

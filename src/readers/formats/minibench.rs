@@ -19,8 +19,9 @@ pub struct Minibench;
 struct Entry {
     metric: String,
     actual_value: Option<Value>,
-    #[serde(deserialize_with = "lenient::or_default")]
+    #[serde(deserialize_with = "lenient::object")]
     benchmark_model: GuessedModel,
+    #[serde(deserialize_with = "lenient::object")]
     device_info: Option<Phone>,
 
     /// Older files have these two in place of `actualValue` and `deviceInfo`.

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use crate::error::{Error, Result};
-use crate::record::{Info, Record, SeriesKey, Settings, Stamp};
+use crate::record::{Id, Info, Record, SeriesKey, Settings, Stamp, Time};
 use crate::store::join::looks_like_an_id;
 use crate::time;
 
@@ -45,7 +45,7 @@ pub struct Arrival {
     pub is_of_another_run: bool,
     /// The repeat and the job that it came with, before any numbering.
     pub own_repeat: String,
-    pub own_job: Option<u64>,
+    pub own_job: Option<Id>,
 }
 
 /// What a run has one result of. A second one would be averaged with the first.
@@ -55,7 +55,7 @@ pub struct Slot {
     workload: Settings,
     side: String,
     repeat: String,
-    job: Option<u64>,
+    job: Option<Id>,
 }
 
 impl Slot {
@@ -68,7 +68,7 @@ impl Slot {
             workload,
             side: record.info(Info::Side).to_ascii_lowercase(),
             repeat: record.info(Info::Repeat).into(),
-            job: record.job_id,
+            job: record.job_id.clone(),
         }
     }
 }
@@ -77,13 +77,13 @@ impl Arrival {
     pub fn new(Collected { mut record, file }: Collected, stamps: &Stamps) -> Self {
         // Some writers put 0 for what they don't know.
         let mut own = record.stamp.clone();
-        own.time = own.time.filter(|&time| time > 0);
-        own.run = own.run.filter(|&id| id > 0);
+        own.time = own.time.filter(|time| !matches!(time, Time::Seconds(..=0)));
+        own.run = own.run.filter(|id| id.number() != Some(0));
 
         let date = time::parse(record.info(Info::Date));
         let mut certain = own.clone();
         certain.fill_from(&stamps.stated);
-        certain.time = certain.time.or(date);
+        certain.time = certain.time.or(date.map(Time::Seconds));
 
         let mut plain = certain.clone();
         plain.fill_from(&stamps.of_job);
@@ -92,10 +92,10 @@ impl Arrival {
         Self {
             is_of_another_run: own.run.is_some() && own.run != stamps.of_job.run,
             own_repeat: record.info(Info::Repeat).into(),
-            own_job: record.job_id,
+            own_job: record.job_id.clone(),
             record,
             file,
-            own_time: own.time.or(date),
+            own_time: own.seconds().or(date),
             own,
             plain,
             certain,
@@ -104,7 +104,7 @@ impl Arrival {
 
     /// Whether its time alone tells its run.
     pub fn is_self_dated(&self) -> bool {
-        self.own.run.is_none() && self.own_time.is_some() && self.own_time == self.plain.time
+        self.own.run.is_none() && self.own_time.is_some() && self.own_time == self.plain.seconds()
     }
 
     /// Whether nothing but the moment of collecting gave it a time.
@@ -115,7 +115,7 @@ impl Arrival {
     /// Leaves it to its time and commit to tell its run.
     fn leave_run(&mut self) {
         self.record.stamp.run = None;
-        self.record.stamp.attempt = self.own.attempt;
+        self.record.stamp.attempt.clone_from(&self.own.attempt);
     }
 
     /// The job's commit is not the one that it measured.
@@ -129,7 +129,8 @@ pub fn check_stamped(arrivals: &[Arrival]) -> Result<()> {
     let are_any_dated = arrivals.iter().any(|arrival| !arrival.is_undated());
     let can_be_stored = |arrival: &Arrival| {
         let has_run = arrival.plain.run.is_some() && arrival.plain.commit.is_some();
-        has_run || !arrival.is_undated() || (arrival.record.is_failure() && are_any_dated)
+        let has_time = arrival.certain.seconds().is_some();
+        has_run || has_time || (arrival.record.is_failure() && are_any_dated)
     };
 
     if arrivals.iter().all(can_be_stored) {
@@ -191,7 +192,7 @@ fn would_share_a_slot<'a>(arrivals: &[Arrival], stored: impl Iterator<Item = &'a
 
     let is_of_another_time = |record: &Record| {
         let time = times.get(&place(record));
-        time.is_some_and(|time| *time != record.stamp.time)
+        time.is_some_and(|time| *time != record.stamp.seconds())
     };
     let mut stored = stored.filter(|record| record.stamp.run.is_some());
 

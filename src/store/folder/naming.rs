@@ -17,15 +17,15 @@ const OLD_DIGITS: usize = 8;
 
 /// The run's id, or else its day.
 pub fn folder_of(stamp: &Stamp) -> String {
-    match stamp.run {
-        Some(run) => run.to_string(),
-        None => time::date(stamp.time.unwrap_or_default()),
+    match &stamp.run {
+        Some(run) => safe(&run.to_string()),
+        None => time::date(stamp.seconds().unwrap_or_default()),
     }
 }
 
 /// `RUN/ATTEMPT-CELL`, with any side and repeat. `source` stands in for a cell.
 pub fn stem(record: &Record, source: &str) -> String {
-    let attempt = record.stamp.attempt.unwrap_or(1);
+    let attempt = record.stamp.attempt_number();
     let cell = match record.info(Info::CellId) {
         "" => source,
         cell => cell,
@@ -38,9 +38,13 @@ pub fn stem(record: &Record, source: &str) -> String {
         }
     }
 
-    let name = file_safe(&name).replace('.', "_");
-    let name: String = name.chars().take(MAX_NAME).collect();
-    format!("{}/{name}", folder_of(&record.stamp))
+    format!("{}/{}", folder_of(&record.stamp), safe(&name))
+}
+
+/// One part of a path. Without dots, it can't lead out of the store.
+fn safe(name: &str) -> String {
+    let name = file_safe(name).replace('.', "_");
+    name.chars().take(MAX_NAME).collect()
 }
 
 /// Under a run's id the time is left out, since it may be that of collecting.

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::arrival::Arrival;
 use super::naming::{content_hash, folder_of, hash_in, old_stem_in, stem};
-use crate::record::{BENCHMARK_SETTING, Info, Record, SeriesKey, Stamp};
+use crate::record::{BENCHMARK_SETTING, Info, Record, SeriesKey, Stamp, Time};
 
 const TIME_MARK: &str = "\"timestamp\":";
 const COMMIT_MARK: &str = "\"head_sha\":\"";
@@ -28,7 +28,7 @@ impl Search {
             search.folders.insert(folder_of(&arrival.plain));
             if arrival.is_self_dated() {
                 let by_day = Stamp {
-                    time: arrival.own_time,
+                    time: arrival.own_time.map(Time::Seconds),
                     ..Stamp::default()
                 };
                 search.folders.insert(folder_of(&by_day));
@@ -99,7 +99,7 @@ impl StoredFile {
         let remains = match records.first() {
             None => Remains::of(content),
             Some(first) => Remains {
-                time: first.stamp.time,
+                time: first.stamp.seconds(),
                 ..Remains::default()
             },
         };

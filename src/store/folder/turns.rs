@@ -15,7 +15,7 @@ pub fn number_repeats(arrivals: &mut [Arrival]) {
     let unstamped = arrivals
         .iter_mut()
         .filter(|arrival| arrival.own.run.is_none() && arrival.own.time.is_none());
-    let by_time = unstamped.into_group_map_by(|arrival| arrival.plain.time);
+    let by_time = unstamped.into_group_map_by(|arrival| arrival.plain.time.clone());
 
     for mut together in by_time.into_values() {
         together.sort_by(|a, b| by_date_and_name(a, b));
@@ -64,6 +64,6 @@ fn set_number(arrival: &mut Arrival, number: u64) {
         let extra_info = &mut record.benchmark.extra_info;
         extra_info.insert(Info::Repeat.key().into(), number.to_string());
     } else {
-        record.job_id.get_or_insert(number);
+        record.job_id.get_or_insert(number.into());
     }
 }

@@ -11,7 +11,7 @@ use super::naming::{content_hash, stem};
 use super::stored::{Holdings, Search, StoredFile};
 use super::turns::number_repeats;
 use crate::error::Result;
-use crate::record::Record;
+use crate::record::{Record, Time};
 
 /// Records that are to be added to a store.
 pub struct Update<'a> {
@@ -60,7 +60,7 @@ impl<'a> Update<'a> {
         Ok(Self {
             arrivals,
             source,
-            now: stamps.of_job.time.unwrap_or_default(),
+            now: stamps.of_job.seconds().unwrap_or_default(),
         })
     }
 
@@ -136,7 +136,8 @@ impl Batch {
     fn into_records(self) -> Vec<Record> {
         let timed = |mut arrival: Arrival| {
             if arrival.is_undated() && arrival.plain.run.is_some() {
-                arrival.record.stamp.time = self.earlier_time.or(arrival.plain.time);
+                let earlier_time = self.earlier_time.map(Time::Seconds);
+                arrival.record.stamp.time = earlier_time.or(arrival.plain.time);
             }
             arrival.record
         };
@@ -161,11 +162,11 @@ impl StoreChanges {
         let copies = copies.collect_vec();
 
         let without_copy = arrivals.iter().zip(&copies).filter(|(_, it)| it.is_none());
-        let new_times: HashSet<_> = without_copy.map(|(it, _)| it.plain.time).collect();
+        let new_times: HashSet<_> = without_copy.map(|(it, _)| it.plain.seconds()).collect();
 
         for (arrival, copy) in arrivals.into_iter().zip(copies) {
             // Where a time is only a day, another commit's run can have it, and some of its values.
-            let is_new_run = new_times.contains(&arrival.plain.time);
+            let is_new_run = new_times.contains(&arrival.plain.seconds());
             let commit = &arrival.record.stamp.commit;
 
             match copy.filter(|copy| !is_new_run || copy.record.stamp.commit == *commit) {
