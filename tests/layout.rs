@@ -7,11 +7,12 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 /// Each may import only those before it.
-const LAYERS: [&str; 19] = [
+const LAYERS: [&str; 20] = [
     "text",
     "remedy",
     "error",
     "time",
+    "json",
     "parallel",
     "catalog",
     "plan",
