@@ -9,9 +9,10 @@ use itertools::Itertools;
 
 use super::entry::{Entry, Role};
 
-/// A value that comes back once can be a change and its revert.
-const FEWEST_RETURNS: usize = 2;
-/// Values alternate if they switch at least once in this many runs.
+/// Values that come back this often alternate. Less can be a change, its revert and a second try.
+const MANY_RETURNS: usize = 4;
+/// Fewer returns will do where values switch at least once in so many runs.
+const FEW_RETURNS: usize = 2;
 const RUNS_PER_SWITCH: usize = 3;
 /// Results go by a setting if they differ by this share, and by so many times their noise.
 const LEAST_EFFECT: f64 = 0.1;
@@ -50,9 +51,11 @@ fn keeps_switching(key: &str, entries: &[&Entry]) -> bool {
     by_line.into_group_map().values().any(|values| {
         let stretches = values.iter().dedup().count();
         let returns = stretches - values.iter().unique().count();
-        returns >= FEWEST_RETURNS
-            && 2 * returns >= stretches
-            && RUNS_PER_SWITCH * stretches >= values.len()
+
+        let is_brisk = RUNS_PER_SWITCH * stretches >= values.len();
+        let needed = if is_brisk { FEW_RETURNS } else { MANY_RETURNS };
+        let mostly_return = 2 * returns >= stretches;
+        returns >= needed && mostly_return
     })
 }
 

@@ -303,6 +303,12 @@ fn a_setting_that_alternates_splits_a_series_if_the_results_go_by_it() {
         1
     );
 
+    let weeks = steady(&[(5, 10.0), (2, 50.0)].repeat(4));
+    assert_eq!(
+        series(&in_turns("batch", &[1, 1, 1, 1, 1, 8, 8], &weeks)),
+        2
+    );
+
     let reverted = steady(&[(3, 10.0), (3, 50.0), (3, 10.0)]);
     assert_eq!(
         series(&in_turns("batch", &[1, 1, 1, 8, 8, 8], &reverted)),
