@@ -79,6 +79,27 @@ impl Record {
         }
         settings
     }
+
+    /// The values that hold its [`BOOKKEEPING`]. They tell two equal samples from one read twice.
+    pub fn bookkeeping(&self) -> impl Iterator<Item = &str> {
+        let all = self
+            .benchmark
+            .extra_info
+            .iter()
+            .chain(&self.metric.extra_info);
+        let counts = |key: &str, value: &str| {
+            is_bookkeeping(key) || (WRAPPERS.contains(&key) && value.starts_with('{'))
+        };
+
+        all.filter(move |(key, value)| counts(key, value))
+            .map(|(_, value)| value.as_str())
+    }
+}
+
+fn is_bookkeeping(key: &str) -> bool {
+    BOOKKEEPING
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(key))
 }
 
 /// The settings in a JSON object, such as a config's args.
@@ -90,7 +111,7 @@ pub fn settings_in(json: &str) -> Settings {
 
 /// A value that is a JSON object gives a setting for each of its members.
 fn add(settings: &mut Settings, key: &str, value: &str) {
-    if value.is_empty() || BOOKKEEPING.contains(&key.to_ascii_lowercase().as_str()) {
+    if value.is_empty() || is_bookkeeping(key) {
         return;
     }
 

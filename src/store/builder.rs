@@ -1,4 +1,4 @@
-//! Gathers records into a dataset, at 40 bytes a record.
+//! Gathers records into a dataset, at 48 bytes a record.
 
 use std::hash::Hash;
 use std::sync::Arc;
@@ -62,7 +62,11 @@ impl DatasetBuilder {
             return None;
         }
 
-        let subject = self.subject(SeriesKey::of(record), Detail::of(record));
+        let hashes = record.bookkeeping().map(|value| xxh64(value.as_bytes(), 0));
+        let subject = Subject {
+            sample: hashes.fold(0, u64::wrapping_add) as u32,
+            ..self.subject(SeriesKey::of(record), Detail::of(record))
+        };
         let job = record.job_id.as_ref().map(Id::key);
         self.add_values(subject, run, job, &record.values());
 
@@ -75,6 +79,7 @@ impl DatasetBuilder {
         Subject {
             series: index_in(&mut self.keys, key),
             detail: index_in(&mut self.details, detail),
+            sample: 0,
         }
     }
 
@@ -116,7 +121,7 @@ impl DatasetBuilder {
             return;
         }
 
-        let mut fingerprint = 0;
+        let mut fingerprint = u64::from(subject.sample);
         for value in values {
             fingerprint = xxh64(&value.to_le_bytes(), fingerprint);
         }
@@ -161,6 +166,7 @@ impl DatasetBuilder {
                 subject: Subject {
                     series: keys[reading.subject.series as usize],
                     detail: details[reading.subject.detail as usize],
+                    ..reading.subject
                 },
                 run: runs[reading.run as usize],
                 ..reading

@@ -9,6 +9,8 @@ use super::series::{Detail, Point};
 pub struct Subject {
     pub series: u32,
     pub detail: u32,
+    /// A hash of what tells the record from other samples of its run, such as a seed.
+    pub sample: u32,
 }
 
 /// What is kept of one record.

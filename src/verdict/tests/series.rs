@@ -372,3 +372,12 @@ fn a_series_that_becomes_a_sweep_says_so() {
         "The head has 'time batch=1': each workload is its own series"
     );
 }
+
+#[test]
+fn equal_samples_of_other_seeds_all_count() {
+    let of_seed =
+        |(seed, value): (u32, f64)| with(records(1, &[value]), "benchmark.extra_info.seed", seed);
+    let all: Vec<_> = (1..).zip([1.0, 1.0, 1.0, 0.0]).flat_map(of_seed).collect();
+
+    assert_eq!(trend("", &[&all[..], &all[3..]].concat()).latest, 0.75);
+}
