@@ -1,7 +1,5 @@
 //! Picks the values that one series is judged by.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 
 use super::earlier::Relation;
@@ -53,11 +51,11 @@ impl<'a> Evidence<'a> {
             restart.is_none_or(|restart| !sides.restarts.is_before(one.run, &restart))
         };
 
-        let base = sides
+        let mut base = sides
             .base
             .map(|base| measured(base, key))
             .unwrap_or_default();
-        let mut base = without_copies_of(&head, base);
+
         base.retain(is_current);
 
         let mut evidence = Self {
@@ -167,25 +165,6 @@ fn measured<'a>(dataset: &'a Dataset, key: &SeriesKey) -> Vec<Measured<'a>> {
             point,
         })
         .collect()
-}
-
-/// A store that is given as the base can hold the head's own results. A base that holds nothing
-/// else stays as it is.
-fn without_copies_of<'a>(head: &[Measured], base: Vec<Measured<'a>>) -> Vec<Measured<'a>> {
-    let values: HashSet<_> = head.iter().map(|one| one.point.value.to_bits()).collect();
-    let result = |one: &Measured| (one.run.identity(), one.point.value.to_bits());
-    let results: HashSet<_> = head.iter().map(result).collect();
-
-    // The first test spares most points the second, which is slow.
-    let is_copy = |one: &Measured| {
-        values.contains(&one.point.value.to_bits()) && results.contains(&result(one))
-    };
-    let others = base
-        .iter()
-        .copied()
-        .filter(|one| !is_copy(one))
-        .collect_vec();
-    if others.is_empty() { base } else { others }
 }
 
 /// The runs of a side that measure its latest code. Commits with repeats of their own are never

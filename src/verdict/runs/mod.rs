@@ -9,6 +9,7 @@ mod earlier;
 mod evidence;
 mod expected;
 mod restarts;
+mod separate;
 mod sides;
 mod turns;
 

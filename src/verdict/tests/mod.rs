@@ -8,4 +8,5 @@ mod properties;
 mod rules;
 mod scipy;
 mod series;
+mod sides;
 mod support;
