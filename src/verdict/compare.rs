@@ -10,7 +10,6 @@ use super::gate::apply_limits;
 use super::rules::MetricRules;
 use super::runs::{Compared, Sides};
 use super::weigh::{Weighed, Weigher};
-use crate::text::count;
 
 /// The version of the JSON form of a comparison.
 const VERSION: u32 = 1;
@@ -41,7 +40,7 @@ pub fn compare(compared: &Compared, rules: MetricRules) -> Comparison {
         .notes
         .iter()
         .cloned()
-        .chain(dropped_commits(&all))
+        .chain(notes_on_commits(&all))
         .chain(rules.idle_gates(&sides.head.series))
         .unique()
         .collect();
@@ -63,14 +62,16 @@ pub fn compare(compared: &Compared, rules: MetricRules) -> Comparison {
     }
 }
 
-fn dropped_commits(all: &[Weighed]) -> Option<String> {
-    let series = all.iter().filter(|weighed| weighed.drops_commits).count();
+fn notes_on_commits(all: &[Weighed]) -> Vec<String> {
+    let mut notes = Vec::new();
 
-    (series > 0).then(|| {
-        format!(
-            "A side holds several commits, so only its latest runs count in {}. Give earlier \
-         results as the history",
-            count(series, "series")
-        )
-    })
+    if all.iter().any(|weighed| weighed.drops_commits) {
+        notes.push("A side holds older commits too. Only its latest runs count".into());
+    }
+    if all.iter().any(|weighed| weighed.pools_commits) {
+        notes.push(
+            "A side has about one run a commit, so several commits count as its repeats".into(),
+        );
+    }
+    notes
 }

@@ -6,9 +6,8 @@ use super::comparison::{Judged, Verdict};
 use super::gate::judge_exact;
 use super::method::{self, Estimate, KnownNoise, SecondLook, Values, chance_by_rounding};
 use super::rules::SeriesRule;
-use super::runs::{Evidence, Measured, Sides, spans_many_turns};
+use super::runs::{Evidence, Measured, Sides};
 use super::scale::Scale;
-use super::silence::Clock;
 use super::stats::mean;
 use super::wording::{self, Neighbours};
 use crate::record::SeriesKey;
@@ -27,6 +26,8 @@ pub struct Weighed {
     pub latest: Option<f64>,
     /// Whether a side came with older commits, which were left out.
     pub drops_commits: bool,
+    /// Whether runs of several commits count as repeats of one side.
+    pub pools_commits: bool,
 }
 
 pub struct SeriesTest {
@@ -41,8 +42,6 @@ pub struct Weigher<'a> {
     sides: &'a Sides<'a>,
     of_head: Neighbours<'a>,
     of_baseline: Neighbours<'a>,
-    /// For a head that is a stretch of history.
-    head_clock: Option<Clock<'a>>,
 }
 
 impl<'a> Weigher<'a> {
@@ -51,13 +50,7 @@ impl<'a> Weigher<'a> {
             sides,
             of_head: Neighbours::of("The head", sides.head),
             of_baseline: Neighbours::of("The baseline", sides.baseline()),
-            head_clock: spans_many_turns(sides.head).then(|| Clock::of(sides.head)),
         }
-    }
-
-    fn has_stopped_in_head(&self, key: &SeriesKey) -> bool {
-        let both = self.head_clock.as_ref().zip(self.sides.head.find(key));
-        both.is_some_and(|(clock, series)| clock.silence(series).is_some())
     }
 
     /// None for a key that no dataset has.
@@ -71,16 +64,13 @@ impl<'a> Weigher<'a> {
         let (latest, older) = found.split_first()?;
 
         let rule = sides.rules.rule_for(latest, older);
-        let mut evidence = Evidence::gather(sides, key, &rule);
-        if self.has_stopped_in_head(key) {
-            evidence.head.clear();
-        }
+        let evidence = Evidence::gather(sides, key, &rule);
 
         let scale = Scale::of(&evidence.values(), rule.better);
         let baseline = if sides.base.is_some() {
             &evidence.base
         } else {
-            &evidence.level
+            &evidence.history.current
         };
         let mut judged = Judged {
             base: centre(baseline, scale),
@@ -117,8 +107,9 @@ impl<'a> Weigher<'a> {
             judged,
             rule,
             test,
-            latest: centre(evidence.of_last_commit(), scale),
+            latest: evidence.latest(),
             drops_commits: evidence.drops_commits,
+            pools_commits: evidence.pools_commits(),
         })
     }
 }
@@ -153,11 +144,12 @@ fn run_test(
     floor: f64,
 ) -> Option<SeriesTest> {
     let other_levels = evidence
-        .other_levels
+        .history
+        .others
         .iter()
         .map(|level| scaled(level, scale));
     let values = Values {
-        level: scaled(&evidence.level, scale),
+        level: scaled(&evidence.history.current, scale),
         other_levels: KnownNoise::of(other_levels),
         base: scaled(&evidence.base, scale),
         head: scaled(&evidence.head, scale),
@@ -175,8 +167,8 @@ fn run_test(
     judged.baseline = wording::baseline(finding.basis, evidence);
 
     let Estimate { base, step, .. } = finding.estimate;
-    let groups =
-        [&evidence.level, &evidence.base, &evidence.head].map(|runs| Measured::values(runs));
+    let groups = [&evidence.history.current, &evidence.base, &evidence.head]
+        .map(|runs| Measured::values(runs));
     let by_rounding = chance_by_rounding(&groups, scale.value(base), scale.value(base + step));
     Some(SeriesTest {
         scale,

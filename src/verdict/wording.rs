@@ -18,14 +18,14 @@ const STEADY_RUNS: usize = 3;
 /// Which runs the head was set against.
 pub fn baseline(basis: Basis, evidence: &Evidence) -> String {
     let base = runs(&evidence.base, "base run");
-    let mut earlier = runs(&evidence.level, "earlier run");
-    if evidence.follows_a_change {
+    let mut earlier = runs(&evidence.history.current, "earlier run");
+    if evidence.history.follows_a_change {
         earlier += " since the last change";
     }
 
     match basis {
         Basis::Pairs => format!("{base}, round by round"),
-        Basis::Base if evidence.level.is_empty() => base,
+        Basis::Base if evidence.history.current.is_empty() => base,
         Basis::Base => format!("{base}, with the noise of {earlier}"),
         Basis::BaseOffLevel => format!("{base}, off the level of {earlier}"),
         Basis::Level if evidence.base.is_empty() => earlier,
@@ -36,7 +36,7 @@ pub fn baseline(basis: Basis, evidence: &Evidence) -> String {
 /// The same where no test is made: the base, or else the history.
 pub fn plain_baseline(evidence: &Evidence) -> String {
     if evidence.base.is_empty() {
-        runs(&evidence.level, "earlier run")
+        runs(&evidence.history.current, "earlier run")
     } else {
         runs(&evidence.base, "base run")
     }
@@ -62,7 +62,7 @@ fn runs(all: &[Measured], noun: &str) -> String {
 /// The settings in which the head differs from its baseline: the change under test.
 pub fn what_differs(evidence: &Evidence) -> Option<String> {
     let baseline = if evidence.base.is_empty() {
-        &evidence.level
+        &evidence.history.current
     } else {
         &evidence.base
     };

@@ -61,6 +61,13 @@ impl<'a> Restarts<'a> {
         self.all.iter().copied().filter(applies).collect()
     }
 
+    /// The last one that applies to a series in this run.
+    pub fn latest_for(&self, key: &SeriesKey, run: &'a RunInfo) -> Option<Restart<'a>> {
+        self.of(key)
+            .into_iter()
+            .rfind(|restart| !self.is_before(run, restart))
+    }
+
     pub fn is_before(&self, run: &'a RunInfo, restart: &Restart<'a>) -> bool {
         self.timeline.place(run) < restart.first
     }

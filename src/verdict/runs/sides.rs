@@ -1,12 +1,12 @@
 //! The datasets of a comparison, set in relation.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
 
 use super::choose::Compared;
 use super::earlier::{Relation, relations};
-use super::expected::{companions, spans_many_turns};
+use super::expected::{companions, has_many_commits, stopped_series};
 use super::restarts::Restarts;
 use crate::record::SeriesKey;
 use crate::store::{Dataset, Series};
@@ -18,6 +18,7 @@ pub struct Sides<'a> {
     pub history: &'a Dataset,
     /// For each of the history's runs.
     pub(super) relations: Vec<Relation>,
+    pub(super) stopped_in_head: HashSet<&'a SeriesKey>,
     pub rules: MetricRules<'a>,
     pub restarts: Restarts<'a>,
     pub notes: Vec<String>,
@@ -41,6 +42,7 @@ impl<'a> Sides<'a> {
             head,
             history,
             relations: relations(history, base.as_ref(), head),
+            stopped_in_head: stopped_series(head),
             rules,
             restarts: Restarts::find(rules, &datasets, &mut notes),
             notes,
@@ -55,7 +57,7 @@ impl<'a> Sides<'a> {
     /// The series that get a verdict: the head's, and those that it should have had.
     pub fn expected(&self) -> BTreeSet<&'a SeriesKey> {
         let of_baseline = match self.base {
-            Some(base) if spans_many_turns(base) => companions(base, &self.of_head(), |_| true),
+            Some(base) if has_many_commits(base) => companions(base, &self.of_head(), |_| true),
             Some(base) => base.series.iter().collect(),
             None => self.expected_by_history(),
         };

@@ -134,8 +134,8 @@ fn an_ignored_metric_is_left_out_with_a_note() {
     .compare();
     assert_eq!(verdicts(&comparison.series), ["time unchanged"]);
     assert_eq!(
-        comparison.notes,
-        ["Left out by the catalog's `ignore`: heat"]
+        comparison.notes[0],
+        "Left out by the catalog's `ignore`: heat"
     );
     assert_eq!(history(rules, dataset(&base)).series.len(), 1);
 }

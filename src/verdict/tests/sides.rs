@@ -57,3 +57,44 @@ fn an_ab_run_is_not_mixed_with_one_of_another_base() {
         (Regressed, 5, 5)
     );
 }
+
+#[test]
+fn a_last_commit_with_repeats_counts_alone() {
+    let base = [
+        records(1, &[20.0]),
+        with(records(2, &[10.0, 10.1]), "head_sha", "bbbbbbb"),
+    ]
+    .concat();
+    let comparison = Case::ab(&base, &five_of("ccccccc", 9, 1.4)).compare();
+
+    assert_eq!(comparison.series[0].verdict, Regressed);
+    assert!(comparison.notes[0].contains("older commits"));
+}
+
+#[test]
+fn nights_without_a_commit_count_since_their_last_change() {
+    let base = with(
+        records(1, &steady(&[(20, 20.0), (20, 10.0)])),
+        "head_sha",
+        "",
+    );
+    assert_eq!(
+        Case::ab(&base, &five_of("ccccccc", 50, 1.4))
+            .first()
+            .verdict,
+        Regressed
+    );
+}
+
+#[test]
+fn a_series_that_the_heads_last_commit_lost_is_missing() {
+    let with_load = |runs: Vec<Value>| [with(runs.clone(), "metric.name", "load"), runs].concat();
+    let head = [
+        with_load(five_of("bbbbbbb", 6, 1.0)),
+        five_of("ccccccc", 11, 1.0),
+    ]
+    .concat();
+
+    let all = Case::ab(&with_load(five_of("aaaaaaa", 1, 1.0)), &head).judge();
+    assert_eq!(verdicts(&all), ["load missing", "time unchanged"]);
+}
