@@ -4,7 +4,8 @@
 //! is new in each run. A setting that differs only from run to run, or between the sides, is the
 //! change under test. Only the first kind splits a series.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -19,6 +20,8 @@ use crate::store::run::{DAY, RunInfo};
 const ENOUGH_OCCASIONS: usize = 3;
 /// Short of always, since a few values come again by chance, and a sweep can gain or lose a few.
 const MOSTLY: f64 = 0.75;
+/// Each key takes a pass over the series. A serving benchmark has about a hundred.
+const MOST_KEYS: usize = 256;
 /// This many hexadecimal digits in a row are a hash, a time or a serial number.
 const ID_DIGITS: usize = 8;
 
@@ -56,21 +59,14 @@ pub fn defining_keys(entries: &[Entry]) -> Vec<String> {
     let by_occasion = entries
         .iter()
         .into_group_map_by(|entry| Occasion::of(entry));
+    let keys = changing_keys(entries);
 
     let mut chosen = Vec::new();
     if has_several_programs(entries) {
         chosen.push(Info::Program.key());
     }
 
-    // A description often varies with the setting that it describes, so short values go first.
-    let candidates = varying_keys(&by_occasion)
-        .into_iter()
-        .filter(|key| *key != Info::ProgramFolder.key())
-        .filter(|key| {
-            !is_new_each_time(key, &by_occasion) && !is_a_reading(key, &by_occasion, entries)
-        })
-        .sorted_by_cached_key(|key| longest_value(key, entries));
-    for key in candidates {
+    for key in swept_keys(&keys, &by_occasion, entries) {
         let before = workloads(&chosen, &by_occasion);
         chosen.push(key);
         if workloads(&chosen, &by_occasion) == before {
@@ -78,35 +74,57 @@ pub fn defining_keys(entries: &[Entry]) -> Vec<String> {
         }
     }
 
-    add_alternating_keys(&mut chosen, entries);
-    chosen.into_iter().sorted().map(Into::into).collect()
-}
-
-/// A sweep can also take a run for each value.
-fn add_alternating_keys<'a>(chosen: &mut Vec<&'a str>, entries: &'a [Entry]) {
-    let labels = entries
-        .iter()
-        .map(|entry| &entry.label)
-        .dedup_by(|a, b| Rc::ptr_eq(a, b));
-    let keys: BTreeSet<_> = labels.flat_map(|label| label.settings.keys()).collect();
-    let varies = |key: &&String| !entries.iter().map(|entry| entry.setting(key)).all_equal();
-
-    for key in keys
-        .into_iter()
-        .filter(varies)
-        .sorted_by_cached_key(|key| longest_value(key, entries))
-    {
-        let workload =
-            |entry: &&'a Entry| chosen.iter().map(|key| entry.setting(key)).collect_vec();
-        let by_workload = entries.iter().into_group_map_by(workload);
-
-        if by_workload
-            .values()
-            .any(|entries| alternates(key, entries) && moves_results(key, entries))
-        {
+    // A sweep can also take a run for each value.
+    for key in keys {
+        if alternates_within_a_workload(key, &chosen, entries) {
             chosen.push(key);
         }
     }
+    chosen.into_iter().sorted().map(Into::into).collect()
+}
+
+/// The keys whose value isn't always the same. A description often varies with the setting that it
+/// describes, so those with short values go first.
+fn changing_keys<'a>(entries: &'a [Entry]) -> Vec<&'a str> {
+    let labels = entries
+        .iter()
+        .map(|entry| &entry.label)
+        .unique_by(|label| Rc::as_ptr(label));
+    let sightings = labels.flat_map(|label| label.settings.keys()).counts();
+    let commonest = sightings
+        .into_iter()
+        .sorted_by_key(|&(key, times)| (Reverse(times), key))
+        .take(MOST_KEYS);
+
+    let changes = |key: &&str| !entries.iter().map(|entry| entry.setting(key)).all_equal();
+    let keys = commonest.map(|(key, _)| key.as_str()).filter(changes);
+    keys.sorted_by_cached_key(|&key| (longest_value(key, entries), key))
+        .collect()
+}
+
+/// The keys that take several values on one occasion, those whose values come again first.
+fn swept_keys<'a>(keys: &[&'a str], by_occasion: &ByOccasion, entries: &[Entry]) -> Vec<&'a str> {
+    let is_swept = |key: &&str| {
+        let is_reading = || {
+            !comes_each_time(key, by_occasion) && !moves_results(key, &entries.iter().collect_vec())
+        };
+        let is_sure = *key != Info::ProgramFolder.key() && varies_on_an_occasion(key, by_occasion);
+        is_sure && !is_new_each_time(key, by_occasion) && !is_reading()
+    };
+
+    let swept = keys.iter().copied().filter(is_swept);
+    swept
+        .sorted_by_cached_key(|key| !comes_each_time(key, by_occasion))
+        .collect()
+}
+
+fn alternates_within_a_workload(key: &str, chosen: &[&str], entries: &[Entry]) -> bool {
+    let by_workload = entries
+        .iter()
+        .into_group_map_by(|entry| chosen.iter().map(|key| entry.setting(key)).collect_vec());
+
+    let mut workloads = by_workload.values();
+    workloads.any(|entries| alternates(key, entries) && moves_results(key, entries))
 }
 
 type ByOccasion<'a> = HashMap<Occasion<'a>, Vec<&'a Entry<'a>>>;
@@ -124,81 +142,60 @@ fn has_several_programs(entries: &[Entry]) -> bool {
         .any(|programs| !programs.iter().all_equal())
 }
 
-/// The settings that take several values on one occasion.
-fn varying_keys<'a>(by_occasion: &ByOccasion<'a>) -> BTreeSet<&'a str> {
-    let mut varying = BTreeSet::new();
-
-    for (occasion, entries) in by_occasion.iter().filter(|(_, entries)| entries.len() > 1) {
-        let keys = entries.iter().flat_map(|entry| entry.label.settings.keys());
-        for key in keys.unique() {
-            let mut values = entries
-                .iter()
-                .map(|entry| entry.setting(key))
-                .filter(|value| value.is_some() || occasion.is_of_one_tool());
-            if !values.all_equal() {
-                varying.insert(key.as_str());
-            }
-        }
-    }
-    varying
+fn varies_on_an_occasion(key: &str, by_occasion: &ByOccasion) -> bool {
+    by_occasion.iter().any(|(occasion, entries)| {
+        let values = entries.iter().map(|entry| entry.setting(key));
+        !values
+            .filter(|value| value.is_some() || occasion.is_of_one_tool())
+            .all_equal()
+    })
 }
 
-fn is_new_each_time(key: &str, by_occasion: &ByOccasion) -> bool {
-    let mut distinct = HashSet::new();
-    let mut sightings = 0;
-    let mut occasions = 0;
-    for entries in by_occasion.values() {
-        let values: HashSet<_> = entries
-            .iter()
-            .filter_map(|entry| entry.setting(key))
-            .collect();
-        sightings += values.len();
-        occasions += usize::from(!values.is_empty());
-        distinct.extend(values);
-    }
-
-    if occasions < ENOUGH_OCCASIONS {
-        let none_comes_again = distinct.len() == sightings;
-        return none_comes_again && distinct.into_iter().all(looks_like_an_id);
-    }
-
-    distinct.len() as f64 > MOSTLY * sightings as f64
-}
-
-/// A reading, such as the battery's level, has no value that comes each time, and the results don't
-/// go by it.
-fn is_a_reading(key: &str, by_occasion: &ByOccasion, entries: &[Entry]) -> bool {
-    let values = |entries: &'_ Vec<&Entry>| -> HashSet<String> {
+/// The values that a setting takes on each occasion that has it.
+fn values_by_occasion<'a>(key: &str, by_occasion: &ByOccasion<'a>) -> Vec<HashSet<&'a str>> {
+    let values = |entries: &Vec<&'a Entry>| {
         entries
             .iter()
             .filter_map(|entry| entry.setting(key))
-            .map(Into::into)
-            .collect()
+            .collect::<HashSet<_>>()
     };
-    let by_occasion = by_occasion
+    by_occasion
         .values()
         .map(values)
         .filter(|values| !values.is_empty())
-        .collect_vec();
-    let most_sightings = by_occasion
-        .iter()
-        .flatten()
-        .counts()
-        .into_values()
-        .max()
-        .unwrap_or(0);
-
-    (most_sightings as f64) < MOSTLY * by_occasion.len() as f64
-        && !moves_results(key, &entries.iter().collect_vec())
+        .collect()
 }
 
-/// Whether a value is a link, a hash, a serial number or a time.
+fn is_new_each_time(key: &str, by_occasion: &ByOccasion) -> bool {
+    let values = values_by_occasion(key, by_occasion);
+    let sightings: usize = values.iter().map(HashSet::len).sum();
+    let distinct: HashSet<_> = values.iter().flatten().copied().collect();
+
+    if values.len() < ENOUGH_OCCASIONS {
+        let none_comes_again = distinct.len() == sightings;
+        return none_comes_again && distinct.into_iter().all(looks_like_an_id);
+    }
+    distinct.len() as f64 > MOSTLY * sightings as f64
+}
+
+/// Whether some value comes on most occasions, as none of a reading like the battery's level does.
+fn comes_each_time(key: &str, by_occasion: &ByOccasion) -> bool {
+    let values = values_by_occasion(key, by_occasion);
+    let mut sightings = values.iter().flatten().counts().into_values();
+
+    sightings.any(|times| times as f64 >= MOSTLY * values.len() as f64)
+}
+
+/// Whether a value is a link, a hash, a serial number or a time. A round number is a size.
 pub fn looks_like_an_id(value: &str) -> bool {
+    let is_round = value
+        .parse::<u64>()
+        .is_ok_and(|number| number % 1000 == 0 || number % 1024 == 0);
     let mut digit_runs = value.split(|c: char| !c.is_ascii_hexdigit());
 
     value.contains("://")
         || value.starts_with("arn:")
-        || digit_runs.any(|digits| digits.len() >= ID_DIGITS)
+        || (!is_round && digit_runs.any(|digits| digits.len() >= ID_DIGITS))
         || (value.contains(':') && crate::time::parse(value).is_some())
 }
 

@@ -381,3 +381,31 @@ fn equal_samples_of_other_seeds_all_count() {
 
     assert_eq!(trend("", &[&all[..], &all[3..]].concat()).latest, 0.75);
 }
+
+#[test]
+fn a_setting_that_comes_again_outranks_a_reading_and_may_be_large() {
+    let run = |first, [cool, warm]: [u32; 2]| {
+        let at = |bytes: u32, heat, value| {
+            with(
+                records(first, &[value]),
+                "benchmark.extra_info",
+                json!({ "bytes": bytes, "heat": heat }),
+            )
+        };
+        [at(1 << 24, cool, 10.0), at(1 << 26, warm, 40.0)].concat()
+    };
+    let names = |all: &[Value]| -> Vec<_> {
+        history("", dataset(all))
+            .series
+            .into_iter()
+            .map(|trend| trend.key.metric)
+            .collect()
+    };
+
+    let expected = ["time bytes=16777216", "time bytes=67108864"];
+    assert_eq!(
+        names(&[run(1, [41, 43]), run(2, [42, 44])].concat()),
+        expected
+    );
+    assert_eq!(names(&run(1, [41, 41])), expected);
+}
