@@ -22,6 +22,9 @@ const LEANING_DISCOVERIES: f64 = 0.04;
 /// A sure change of under a third of the tolerance is not worth an alarm.
 const TRIFLE_PER_TOLERANCE: f64 = 3.0;
 
+/// Less noise is the rounding of arithmetic, in runs that are all equal.
+const NO_NOISE: f64 = 1e-12;
+
 /// One series' result, as far as the report as a whole needs it.
 #[derive(Clone, Copy)]
 pub struct Move {
@@ -71,6 +74,13 @@ pub fn decide(all: &mut [Weighed]) {
         let estimate = choose_estimate(judged, test, stands_out);
         set_figures(judged, test, &estimate);
         set_verdict(judged, &estimate, stands_out);
+
+        if judged.verdict == Verdict::Inconclusive
+            && estimate.noise < NO_NOISE
+            && estimate.excludes_zero()
+        {
+            judged.add_note("The step may be one tick of a coarse timer. If not, make it `exact`");
+        }
     }
 }
 

@@ -11,6 +11,8 @@ const ROUNDING_ERROR: f64 = 0.408;
 const PLAIN_RATIO: f64 = 2.0;
 /// Values that are closer than this share differ only by the rounding of arithmetic.
 const SAME: f64 = 1e-9;
+/// In ticks. A tick of 1/60 s is written with a few digits only.
+const WHOLE: f64 = 0.01;
 
 /// The chance that rounding alone moves a series `from` one value `to` another. All values are in
 /// the metric's unit, and `groups` has the runs of each side and level.
@@ -20,19 +22,19 @@ pub fn chance_by_rounding(groups: &[Vec<f64>], from: f64, to: f64) -> f64 {
         return 0.0;
     }
 
-    let ticks = (to - from) / tick(groups, from, to);
-    t_test(ticks / ROUNDING_ERROR, f64::INFINITY)
+    tick(groups, from, to).map_or(0.0, |tick| {
+        t_test((to - from) / tick / ROUNDING_ERROR, f64::INFINITY)
+    })
 }
 
-/// The smallest gap between values. Where no side varies, that would be the step itself, so the
-/// values' last digit stands in.
-fn tick(groups: &[Vec<f64>], from: f64, to: f64) -> f64 {
+/// The smallest gap between values. Where no side varies, that is the step itself, and is a tick
+/// only if the values are whole multiples of it.
+fn tick(groups: &[Vec<f64>], from: f64, to: f64) -> Option<f64> {
+    let gap = smallest_gap(&groups.concat())?;
     let varies = groups.iter().any(|runs| smallest_gap(runs).is_some());
+    let is_whole = |value: f64| (value / gap - (value / gap).round()).abs() < WHOLE;
 
-    match smallest_gap(&groups.concat()) {
-        Some(gap) if varies => gap,
-        _ => last_digit(from).min(last_digit(to)),
-    }
+    (varies || (is_whole(from) && is_whole(to))).then_some(gap)
 }
 
 fn smallest_gap(values: &[f64]) -> Option<f64> {
@@ -40,16 +42,4 @@ fn smallest_gap(values: &[f64]) -> Option<f64> {
     let different = neighbours.filter(|(a, b): &(f64, f64)| b - a > SAME * b.abs());
 
     different.map(|(a, b)| b - a).reduce(f64::min)
-}
-
-/// 0.01 for 1.25, and 100 for 1,200.
-fn last_digit(value: f64) -> f64 {
-    let mut place = 10f64.powf(value.abs().log10().ceil());
-
-    while place > SAME * value.abs()
-        && (value - (value / place).round() * place).abs() > SAME * value.abs()
-    {
-        place /= 10.0;
-    }
-    place
 }

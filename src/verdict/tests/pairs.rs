@@ -40,10 +40,15 @@ fn drift_cancels_within_pairs() {
 
 #[test]
 fn one_tick_of_a_coarse_timer_is_no_alarm() {
-    for unit in [1.0, 0.001, 1000.0] {
+    for unit in [1.0, 0.001, 15.625, 1_048_576.0] {
         let verdict = |base: f64, head: f64| among_many(&[[base * unit, head * unit]; 5]).verdict;
 
         assert_eq!(verdict(3.0, 4.0), Inconclusive);
+        assert!(
+            among_many(&[[3.0 * unit, 4.0 * unit]; 5])
+                .note
+                .contains("`exact`")
+        );
         assert_eq!([verdict(3.0, 5.0), verdict(1.0, 2.0)], [Regressed; 2]);
     }
 }
