@@ -124,11 +124,7 @@ fn set_figures(judged: &mut Judged, test: &SeriesTest, estimate: &Estimate) {
 }
 
 fn set_verdict(judged: &mut Judged, estimate: &Estimate, stands_out: bool) {
-    // On the scale, so that swapping the sides changes nothing.
-    let trifle = (judged.tolerance / TRIFLE_PER_TOLERANCE).ln_1p();
-    let is_trifle = estimate.interval.iter().all(|end| end.abs() < trifle);
-
-    if stands_out && estimate.excludes_zero() && !is_trifle {
+    if stands_out && is_worth_an_alarm(estimate, judged.tolerance) {
         judged.verdict = Verdict::of_step(estimate.step);
     } else if lies_within(judged, judged.tolerance) {
         judged.verdict = Verdict::Unchanged;
@@ -139,6 +135,12 @@ fn set_verdict(judged: &mut Judged, estimate: &Estimate, stands_out: bool) {
         judged.runs_needed = Some(needed);
         judged.more_runs = Some(needed - runs);
     }
+}
+
+/// Whether a step is sure, and no trifle. It goes by the scale, on which both sides are alike.
+pub fn is_worth_an_alarm(estimate: &Estimate, tolerance: f64) -> bool {
+    let trifle = (tolerance / TRIFLE_PER_TOLERANCE).ln_1p();
+    estimate.excludes_zero() && estimate.interval.iter().any(|end| end.abs() >= trifle)
 }
 
 /// Whether the whole interval is a smaller change than `limit`, either way.

@@ -1,7 +1,7 @@
 //! Quick questions on top of a history, for the dashboard.
 
 use super::comparison::Verdict;
-use super::decide::{Move, standing_out};
+use super::decide::{Move, is_worth_an_alarm, standing_out};
 use super::history::History;
 use super::method::{
     BAND_RUNS, Estimate, KnownNoise, MEDIAN_VARIANCE, RECENT_RUNS, against_level,
@@ -21,6 +21,7 @@ struct LastRun {
     /// The series' index.
     series: usize,
     estimate: Estimate,
+    tolerance: f64,
     change: Option<f64>,
 }
 
@@ -44,7 +45,7 @@ pub fn latest(
 
     let mut verdicts = vec![None; dataset.series.len()];
     for (run, stands_out) in last_runs.iter().zip(standing_out(&moves)) {
-        if stands_out && run.estimate.excludes_zero() {
+        if stands_out && is_worth_an_alarm(&run.estimate, run.tolerance) {
             verdicts[run.series] = Some((Verdict::of_step(run.estimate.step), run.change));
         }
     }
@@ -73,6 +74,7 @@ fn last_run(index: usize, series: &Series, trend: &Trend, rules: MetricRules) ->
     );
     Some(LastRun {
         series: index,
+        tolerance: rule.tolerance,
         estimate: estimate.no_surer_than(by_rounding),
         change: scale.change(estimate.base, estimate.step),
     })
