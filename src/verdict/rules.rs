@@ -21,7 +21,7 @@ const GUESSED_DIRECTION: &str =
 #[derive(Clone, Copy)]
 pub struct MetricRules<'a> {
     pub catalog: &'a Catalog,
-    /// Outranks the catalog's.
+    /// Outranks the catalog's, except for an exact metric: it is meant for the noisy ones.
     pub tolerance: Option<f64>,
 }
 
@@ -78,9 +78,8 @@ impl<'a> MetricRules<'a> {
             .or_else(once_stated);
 
         let is_exact = rules().find_map(|rule| rule.exact).unwrap_or(false);
-        let tolerance = self
-            .tolerance
-            .or_else(|| rules().find_map(|rule| rule.tolerance));
+        let of_caller = self.tolerance.filter(|_| !is_exact);
+        let tolerance = of_caller.or_else(|| rules().find_map(|rule| rule.tolerance));
         SeriesRule {
             better: better.unwrap_or(Better::Lower),
             is_guess: better.is_none(),

@@ -154,3 +154,19 @@ fn a_gate_that_holds_for_nothing_is_noted() {
         ["The catalog gates metrics that the head doesn't have: *_mb"]
     );
 }
+
+#[test]
+fn the_callers_tolerance_loosens_no_exact_metric() {
+    let catalog = crate::Catalog::parse("version = 1\nmetrics.size.exact = true").unwrap();
+    let rules = crate::verdict::MetricRules {
+        catalog: &catalog,
+        tolerance: Some(0.2),
+    };
+    let tolerance = |metric| {
+        rules
+            .rule_for(&dataset(&run(1, metric, &[1.0])).series[0], &[])
+            .tolerance
+    };
+
+    assert_eq!(["size", "time"].map(tolerance), [0.0, 0.2]);
+}
