@@ -95,7 +95,7 @@ impl Dataset {
         self.runs.iter().any(|run| run.side == Some(side))
     }
 
-    /// Branch names, the one with most runs first. The many turns of an A/B run don't count.
+    /// Branch names, the one with most runs first. The many runs of an A/B run don't count.
     pub fn branches(&self) -> Vec<&str> {
         let named = self.runs.iter().filter(|run| !run.branch.is_empty());
         let runs_by_branch = named

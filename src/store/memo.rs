@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::reading::Subject;
-use super::run::AbTurn;
+use super::run::AbSlot;
 
 /// Where each record says something new, remembering is of no use, and must not fill the memory.
 const MOST_ENTRIES: usize = 100_000;
@@ -14,14 +14,14 @@ const MOST_ENTRIES: usize = 100_000;
 #[derive(Clone, Copy)]
 pub struct Meaning {
     pub subject: Subject,
-    pub turn: AbTurn,
+    pub slot: AbSlot,
 }
 
 /// Its keys are each a [`digest`].
 #[derive(Clone, Default)]
 pub struct Memo {
     meanings: HashMap<u128, Meaning>,
-    runs: HashMap<(u128, AbTurn), u32>,
+    runs: HashMap<(u128, AbSlot), u32>,
 }
 
 impl Memo {
@@ -42,15 +42,15 @@ impl Memo {
     }
 
     /// The builder's index of the run with this stamp.
-    pub fn run(&self, digest: u128, turn: AbTurn) -> Option<u32> {
-        self.runs.get(&(digest, turn)).copied()
+    pub fn run(&self, digest: u128, slot: AbSlot) -> Option<u32> {
+        self.runs.get(&(digest, slot)).copied()
     }
 
-    pub fn keep_run(&mut self, digest: u128, turn: AbTurn, run: u32) {
+    pub fn keep_run(&mut self, digest: u128, slot: AbSlot, run: u32) {
         if self.runs.len() >= MOST_ENTRIES {
             self.runs.clear();
         }
-        self.runs.insert((digest, turn), run);
+        self.runs.insert((digest, slot), run);
     }
 }
 

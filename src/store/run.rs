@@ -35,12 +35,12 @@ fn is_zero(number: &usize) -> bool {
 
 /// A record's place in an A/B run.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct AbTurn {
+pub struct AbSlot {
     side: Option<Side>,
     repeat: u64,
 }
 
-impl AbTurn {
+impl AbSlot {
     pub fn of(record: &Record) -> Self {
         Self {
             side: Side::parse(&record.info(Info::Side).trim().to_ascii_lowercase()),
@@ -52,7 +52,7 @@ impl AbTurn {
 }
 
 impl RunInfo {
-    pub(super) fn new(stamp: &Stamp, turn: AbTurn, file: &str) -> Self {
+    pub(super) fn new(stamp: &Stamp, slot: AbSlot, file: &str) -> Self {
         // Some writers put 0 for what they don't know.
         let time = stamp.seconds().filter(|&time| time > 0);
         let id = stamp.run.as_ref().and_then(Id::number).filter(|&id| id > 0);
@@ -62,8 +62,8 @@ impl RunInfo {
             time,
             id,
             attempt: stamp.attempt_number(),
-            repeat: turn.repeat,
-            side: turn.side,
+            repeat: slot.repeat,
+            side: slot.side,
             commit: stamp.commit.clone().unwrap_or_default(),
             branch: stamp.branch_name().unwrap_or_default().into(),
             repo: stamp.repo.clone().unwrap_or_default(),
@@ -74,7 +74,7 @@ impl RunInfo {
 
     /// A record's run. What its stamp doesn't say, the tool's own file may.
     pub(super) fn of_record(record: &Record, file: &str) -> Self {
-        let mut run = Self::new(&record.stamp, AbTurn::of(record), file);
+        let mut run = Self::new(&record.stamp, AbSlot::of(record), file);
 
         run.time = run
             .time

@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 
 use super::builder::DatasetBuilder;
 use super::memo::{Meaning, digest};
-use super::run::{AbTurn, RunInfo};
+use super::run::{AbSlot, RunInfo};
 use crate::error::Result;
 use crate::readers::{Content, MAX_DEPTH, ResultObject};
 use crate::record::{Record, Stamp};
@@ -116,22 +116,22 @@ fn add_leading_record(builder: &mut DatasetBuilder, text: &str, file: &str) -> O
         let record = serde_json::from_str::<Record>(json).ok()?.checked().ok()?;
         record.stamp.check_order().ok()?;
         if let Some(subject) = builder.add_renewed(&record, file) {
-            let turn = AbTurn::of(&record);
+            let slot = AbSlot::of(&record);
             builder
                 .memo
-                .keep_meaning(subject_digest, Meaning { subject, turn });
+                .keep_meaning(subject_digest, Meaning { subject, slot });
         }
         return Some(json.len());
     };
 
     let stamp_digest = outline.stamp_digest();
-    let run = match builder.memo.run(stamp_digest, meaning.turn) {
+    let run = match builder.memo.run(stamp_digest, meaning.slot) {
         Some(run) => run,
         None => {
             let stamp: Stamp = serde_json::from_str(json).ok()?;
             stamp.check_order().ok()?;
-            let run = builder.run(&RunInfo::new(&stamp, meaning.turn, file));
-            builder.memo.keep_run(stamp_digest, meaning.turn, run);
+            let run = builder.run(&RunInfo::new(&stamp, meaning.slot, file));
+            builder.memo.keep_run(stamp_digest, meaning.slot, run);
             run
         }
     };

@@ -76,12 +76,12 @@ impl PartialOrd for RunPlace<'_> {
 
 /// By when each was itself measured. Numbers in file names count as numbers: `run9`, `run10`.
 fn by_moment(a: &RunInfo, b: &RunInfo) -> Ordering {
-    let turn = |run: &RunInfo| (run.position, run.attempt, run.repeat, run.side);
+    let tie_break = |run: &RunInfo| (run.position, run.attempt, run.repeat, run.side);
 
     (a.time, a.id)
         .cmp(&(b.time, b.id))
         .then_with(|| natord::compare(&a.file, &b.file))
         .then_with(|| a.file.cmp(&b.file))
-        .then_with(|| turn(a).cmp(&turn(b)))
+        .then_with(|| tie_break(a).cmp(&tie_break(b)))
         .then_with(|| (&a.commit, &a.branch, &a.repo).cmp(&(&b.commit, &b.branch, &b.repo)))
 }

@@ -6,8 +6,8 @@
 
 mod arrival;
 mod naming;
+mod repeats;
 mod stored;
-mod turns;
 mod update;
 
 pub use arrival::{Collected, Stamps};

@@ -8,8 +8,8 @@ use itertools::Itertools;
 
 use super::arrival::{Arrival, Collected, Stamps, check_stamped, keep_dated_runs_apart};
 use super::naming::{content_hash, stem};
+use super::repeats::number_repeats;
 use super::stored::{Holdings, Search, StoredFile};
-use super::turns::number_repeats;
 use crate::error::Result;
 use crate::record::{Record, Time};
 

@@ -121,37 +121,20 @@ fn against_base_and_level(values: &Values, floor: f64) -> Option<Finding> {
         other_levels,
         ..
     } = values;
-    let (usual, fresh) = split_off_fresh(level, floor);
-    let usual = Screened::of(usual, floor).usual;
-    let from_level = |runs: &[f64]| predict(&usual, &[mean(runs)], *other_levels, floor);
-    let from_base = student(base, head, noise_of_history(values, floor), floor);
-
-    if let Some(of_base) = from_level(base).filter(|base| base.p < OFF_LEVEL) {
-        let from_base = from_base?;
-        let of_head = from_level(head)?;
-
-        // The base may be the odd run out, unless the runs before it had moved too. So the head
-        // must differ from the level as well, and in the same direction.
-        let is_confirmed = fresh
-            .last()
-            .is_some_and(|run| (run - of_base.base) * of_base.step > 0.0);
-        let doubt = match is_confirmed {
-            true => 0.0,
-            false if of_head.step * from_base.step > 0.0 => of_head.p,
-            false => 1.0,
-        };
+    let head_vs_base = student(base, head, noise_of_history(values, floor), floor);
+    if let Some(doubt) = doubt_of_base_off_level(values, floor) {
         return Some(Finding::new(
-            from_base.no_surer_than(doubt),
+            head_vs_base?.no_surer_than(doubt),
             Basis::BaseOffLevel,
         ));
     }
 
     let reference = [&level[..], base].concat();
-    let mut finding = against_reference(&reference, head, 0, *other_levels, floor)?;
-    if let Some(from_base) = from_base
-        && from_base.step / finding.step < LEAST_SHARE_OF_STEP
+    let mut estimate = against_reference(&reference, head, 0, *other_levels, floor)?;
+    if let Some(head_vs_base) = head_vs_base
+        && head_vs_base.step / estimate.step < LEAST_SHARE_OF_STEP
     {
-        finding = finding.no_surer_than(from_base.p);
+        estimate = estimate.no_surer_than(head_vs_base.p);
     }
 
     let basis = if level.is_empty() {
@@ -159,7 +142,29 @@ fn against_base_and_level(values: &Values, floor: f64) -> Option<Finding> {
     } else {
         Basis::Level
     };
-    Some(Finding::new(finding, basis))
+    Some(Finding::new(estimate, basis))
+}
+
+/// For a base that lies off the level, the lowest p-value that the head can have. The base may be
+/// the odd run out, unless the runs before it had moved too. So the head must differ from the level
+/// as well, and in the same direction as from the base.
+fn doubt_of_base_off_level(values: &Values, floor: f64) -> Option<f64> {
+    let (usual, fresh) = split_off_fresh(&values.level, floor);
+    let usual = Screened::of(usual, floor).usual;
+    let vs_level = |runs: &[f64]| predict(&usual, &[mean(runs)], values.other_levels, floor);
+
+    let base = vs_level(&values.base).filter(|base| base.p < OFF_LEVEL)?;
+    let head = vs_level(&values.head)?;
+    let is_confirmed = fresh
+        .last()
+        .is_some_and(|run| (run - mean(&usual)) * base.step > 0.0);
+    let agrees_in_direction = head.step * (head.step - base.step) > 0.0;
+
+    Some(match (is_confirmed, agrees_in_direction) {
+        (true, _) => 0.0,
+        (false, true) => head.p,
+        (false, false) => 1.0,
+    })
 }
 
 /// Without a base. The level's last runs may have moved already, and then they back the head up.
