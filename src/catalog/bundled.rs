@@ -56,6 +56,11 @@ impl Catalog {
 /// The tests check the bundled catalogs, so a start of the program builds no schema and runs no
 /// checks.
 fn read_trusted(toml: &str) -> Option<Catalog> {
+    // On a page, a second reader takes longer to download than the checks take to run.
+    if cfg!(target_arch = "wasm32") {
+        return Catalog::parse(toml).ok();
+    }
+
     let file = toml::from_str(toml).ok()?;
     let mut ignored = Findings::new(DeTable::new());
 

@@ -13,7 +13,14 @@ use super::format::CatalogFile;
 ///
 /// It has no references, and each part of it states its `type` or its `enum` directly.
 pub fn json_schema() -> &'static Value {
-    static SCHEMA: LazyLock<Value> = LazyLock::new(schema_of::<CatalogFile>);
+    static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
+        // The code that derives it is several times its size. A test keeps this copy current.
+        if cfg!(target_arch = "wasm32") {
+            let derived = include_str!("../../docs/catalog.schema.json");
+            return serde_json::from_str(derived).unwrap_or_default();
+        }
+        schema_of::<CatalogFile>()
+    });
     &SCHEMA
 }
 
