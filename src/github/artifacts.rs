@@ -107,7 +107,7 @@ fn result_globs(catalog: &Catalog, run: &Run) -> Vec<String> {
 fn newest_of_each_name(artifacts: Vec<Artifact>) -> Vec<Artifact> {
     let mut newest: Vec<_> = artifacts
         .into_iter()
-        .sorted_by_key(|artifact| Reverse(artifact.id))
+        .sorted_unstable_by_key(|artifact| Reverse(artifact.id))
         .unique_by(|artifact| artifact.name.clone())
         .collect();
 

@@ -42,7 +42,7 @@ pub async fn recent_runs<T: Transport>(
         return Err(failure.into());
     }
 
-    runs.sort_by_key(|run| Reverse(run.id));
+    runs.sort_unstable_by_key(|run| Reverse(run.id));
     runs.truncate(MOST_RUNS);
     Ok(runs)
 }

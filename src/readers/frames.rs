@@ -17,7 +17,7 @@ const FRAME_METRICS: [&str; 2] = ["frameDurationCpuMs", "frameOverrunMs"];
 /// tool's own figure for a label such as `P50`.
 pub fn percentiles(frames: &Record, stated: impl Fn(&str) -> Option<f64>) -> Vec<Record> {
     let mut sorted = frames.values();
-    sorted.sort_by(f64::total_cmp);
+    sorted.sort_unstable_by(f64::total_cmp);
 
     let record = |percent: u8| {
         let label = format!("P{percent}");

@@ -60,7 +60,7 @@ fn tally(run: &Run, board: &Board) -> String {
         "waiting"
     };
 
-    let states = board.tiles.iter().map(Tile::state).sorted();
+    let states = board.tiles.iter().map(Tile::state).sorted_unstable();
     let parts = states
         .dedup_with_count()
         .map(|(cells, state)| (state.map_or(jobless, RunState::label), cells));

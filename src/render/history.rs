@@ -44,7 +44,7 @@ fn series_notes(history: &History) -> impl Iterator<Item = String> {
 
     by_note
         .into_iter()
-        .sorted_by_key(|(note, _)| *note)
+        .sorted_unstable_by_key(|(note, _)| *note)
         .map(|(note, trends)| {
             let name = |trend: &&Trend| format!("{} {}", trend.key.model, trend.key.metric);
             let names = trends

@@ -183,7 +183,7 @@ impl DatasetBuilder {
     pub fn finish(mut self) -> Dataset {
         let runs = self.sort_runs();
         let details = self.sort_details();
-        self.failures.sort();
+        self.failures.sort_unstable();
         self.failures.dedup();
 
         // A record that was read twice counts once.
@@ -214,7 +214,9 @@ impl DatasetBuilder {
         }
         Dataset {
             runs,
-            series: series.sorted_by(|a, b| a.key.cmp(&b.key)).collect(),
+            series: series
+                .sorted_unstable_by(|a, b| a.key.cmp(&b.key))
+                .collect(),
             failures: self.failures,
             notes,
         }
@@ -227,7 +229,7 @@ impl DatasetBuilder {
         for (detail, index) in std::mem::take(&mut self.details)
             .into_iter()
             .zip(0..)
-            .sorted()
+            .sorted_unstable()
         {
             new_indexes[index] = details.len() as u32;
             details.push(Arc::new(detail));

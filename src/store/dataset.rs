@@ -105,7 +105,7 @@ impl Dataset {
 
         runs_by_branch
             .into_iter()
-            .sorted_by_key(|&(name, runs)| (Reverse(runs), name))
+            .sorted_unstable_by_key(|&(name, runs)| (Reverse(runs), name))
             .map(|(name, _)| name)
             .collect()
     }

@@ -57,7 +57,7 @@ impl<'a> Clock<'a> {
 
         let times = in_turns
             .filter_map(|run| self.dataset.runs[run].time)
-            .sorted();
+            .sorted_unstable();
         let periods = self.now.and_then(|now| gaps_since(times, now));
         if periods.is_some_and(|periods| periods < MISSED_PERIODS) {
             return None;

@@ -190,5 +190,5 @@ fn pairs(evidence: &Evidence, scale: Scale) -> Vec<[f64; 2]> {
     let head = by_round(&evidence.head);
 
     let pair = |round| Some([&base[round], head.get(round)?].map(|runs| mean(&scale.apply(runs))));
-    base.keys().sorted().filter_map(pair).collect()
+    base.keys().sorted_unstable().filter_map(pair).collect()
 }

@@ -185,5 +185,5 @@ impl InputForm<'_> {
 
 fn sorted_ids<'c>(cells: impl IntoIterator<Item = &'c Cell>) -> Vec<&'c str> {
     let ids = cells.into_iter().map(|cell| cell.id.as_str());
-    ids.sorted().collect()
+    ids.sorted_unstable().collect()
 }

@@ -78,7 +78,7 @@ impl Unit {
 
     fn per(mut self, term: Term) -> Self {
         self.dimension.per.push(term.kind);
-        self.dimension.per.sort();
+        self.dimension.per.sort_unstable();
 
         self.multiple /= term.multiple;
         self.exponent -= term.exponent;

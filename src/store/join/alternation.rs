@@ -84,7 +84,7 @@ fn distance(a: &Entry, b: &Entry) -> f64 {
 
 /// The lower median, or 0 for none.
 fn typical(distances: impl Iterator<Item = f64>) -> f64 {
-    let sorted = distances.sorted_by(f64::total_cmp).collect_vec();
+    let sorted = distances.sorted_unstable_by(f64::total_cmp).collect_vec();
     sorted
         .get(sorted.len().saturating_sub(1) / 2)
         .copied()

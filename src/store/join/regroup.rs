@@ -34,7 +34,7 @@ pub fn join_series(catalog: &Catalog, history: &mut Dataset, sides: &mut [&mut D
 
     for (role, dataset) in &mut datasets {
         dataset.series = joiner.series.remove(role).unwrap_or_default();
-        dataset.series.sort_by(|a, b| a.key.cmp(&b.key));
+        dataset.series.sort_unstable_by(|a, b| a.key.cmp(&b.key));
     }
     if let Some(last) = datasets.values_mut().next_back() {
         last.notes.extend(joiner.notes.into_iter().unique());

@@ -80,7 +80,11 @@ pub fn defining_keys(entries: &[Entry]) -> Vec<String> {
             chosen.push(key);
         }
     }
-    chosen.into_iter().sorted().map(Into::into).collect()
+    chosen
+        .into_iter()
+        .sorted_unstable()
+        .map(Into::into)
+        .collect()
 }
 
 /// The keys whose value isn't always the same. A description often varies with the setting that it
@@ -93,7 +97,7 @@ fn changing_keys<'a>(entries: &'a [Entry]) -> Vec<&'a str> {
     let sightings = labels.flat_map(|label| label.settings.keys()).counts();
     let commonest = sightings
         .into_iter()
-        .sorted_by_key(|&(key, times)| (Reverse(times), key))
+        .sorted_unstable_by_key(|&(key, times)| (Reverse(times), key))
         .take(MOST_KEYS);
 
     let changes = |key: &&str| !entries.iter().map(|entry| entry.setting(key)).all_equal();
