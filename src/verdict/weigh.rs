@@ -99,8 +99,11 @@ impl<'a> Weigher<'a> {
             } else {
                 test = run_test(&mut judged, &evidence, scale, rule.floor());
             }
-            wording::what_differs(&evidence).inspect(|note| judged.add_note(note));
-            rule.guess_note().inspect(|note| judged.add_note(note));
+
+            let differences = wording::what_differs(baseline, &evidence.head);
+            for note in differences.as_deref().into_iter().chain(rule.guess_note()) {
+                judged.add_note(note);
+            }
         }
 
         Some(Weighed {

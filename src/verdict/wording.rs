@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::differences::{changed_args, changed_settings};
 use super::method::Basis;
-use super::runs::{Evidence, Measured, Restart};
+use super::runs::{Evidence, Measured, Restart, last};
 use super::scope::without_settings;
 use crate::record::SeriesKey;
 use crate::store::{Dataset, Point};
@@ -60,14 +60,9 @@ fn runs(all: &[Measured], noun: &str) -> String {
 }
 
 /// The settings in which the head differs from its baseline: the change under test.
-pub fn what_differs(evidence: &Evidence) -> Option<String> {
-    let baseline = if evidence.base.is_empty() {
-        &evidence.history.current
-    } else {
-        &evidence.base
-    };
-    let before = points(&baseline[baseline.len().saturating_sub(STEADY_RUNS)..]);
-    let after = points(&evidence.head);
+pub fn what_differs(baseline: &[Measured], head: &[Measured]) -> Option<String> {
+    let before = points(last(baseline, STEADY_RUNS));
+    let after = points(head);
 
     let changes = [
         changed_args(&before, &after),

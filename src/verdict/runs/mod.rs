@@ -20,7 +20,7 @@ mod turns;
 pub use branch::check_branch;
 pub use choose::{Compared, prepare_history};
 pub use evidence::Evidence;
-pub use measured::Measured;
+pub use measured::{Measured, last};
 pub use restarts::{Restart, Restarts};
 pub use sides::Sides;
 pub use turns::turn_numbers;
