@@ -1,8 +1,9 @@
 //! Finds the settings that define a workload, by how they vary.
 //!
 //! A request rate takes several values within one run, and the same ones in the next. A job's link
-//! is new in each run. A setting that differs only from run to run, or between the sides, is the
-//! change under test. Only the first kind splits a series.
+//! is new in each run. A setting that changes once, or differs between the sides, is the change
+//! under test. Only the first kind splits a series, even where each of its values has a run of its
+//! own: `alternation.rs` finds those.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
