@@ -30,6 +30,18 @@ pub enum Remedy {
         /// The config is disabled or not ready, and so could be tried anyway.
         is_switched_off: bool,
     },
+    /// Give the estimate some earlier results to go by.
+    NameHistory,
+    /// Ask for less, or go over the budget on purpose.
+    AskForLess {
+        largest_costs: String,
+        is_ab: bool,
+    },
+    /// Send one of these requests instead.
+    SendNearest {
+        heading: String,
+        offers: Vec<Offer>,
+    },
     /// A remedy with more words after it.
     Extended {
         remedy: Box<Remedy>,
@@ -47,6 +59,16 @@ pub enum Remedy {
 pub struct Problem {
     pub cause: String,
     pub next: Remedy,
+}
+
+/// One of the requests of [`Remedy::SendNearest`].
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Offer {
+    pub flags: String,
+    /// The same request, as each flag's name and value.
+    pub values: Vec<(&'static str, String)>,
+    /// Such as `3 jobs`.
+    pub size: String,
 }
 
 impl Remedy {
@@ -98,6 +120,25 @@ impl fmt::Display for Remedy {
                     f.write_str(", or --include-disabled to try it anyway")?;
                 }
                 f.write_str(".")
+            }
+            Self::NameHistory => f.write_str("Name a store or a bundle with --history."),
+            Self::AskForLess {
+                largest_costs,
+                is_ab,
+            } => {
+                let fewer = match is_ab {
+                    true => "models, configs, devices or rounds (--repeat)",
+                    false => "models, configs or devices",
+                };
+                write!(
+                    f,
+                    "The largest costs: {largest_costs}.\nAsk for fewer {fewer}. To go over on \
+                     purpose, pass --over-budget, or put over-budget in a workflow's options."
+                )
+            }
+            Self::SendNearest { heading, offers } => {
+                let line = |offer: &Offer| format!("  {}  # {}", offer.flags, offer.size);
+                write!(f, "{heading}\n{}", offers.iter().map(line).join("\n"))
             }
             Self::Extended { remedy, words } => write!(f, "{remedy}{words}"),
             Self::Several { first, others } => {

@@ -34,6 +34,32 @@ families = [
 disabled = [{ model = "tiny", config = "plain", device = "phone+new", reason = "it overheats" }]
 "#;
 
+/// A box whose workflow holds both sides in one job, and a phone on a farm whose workflow can't.
+pub const BOX_AND_FARM: &str = r#"version = 1
+families = [{ models = ["a", "b"] }]
+configs.plain = {}
+platforms.linux = {}
+platforms.android = {}
+devices.box = { platform = "linux" }
+devices.phone = { platform = "android" }
+
+[workflows.here]
+file = "here.yml"
+platforms = "linux"
+paired = true
+inputs = { models = "{models}", against = "{against}", repeat = "{repeat}" }
+
+[workflows.farm]
+file = "farm.yml"
+platforms = "android"
+inputs = { models = "{models}", against = "{against}", repeat = "{repeat}" }
+"#;
+
+/// [`draft`] with [`BOX_AND_FARM`].
+pub fn box_and_farm(query: &str) -> Plan {
+    draft(&Catalog::parse(BOX_AND_FARM).unwrap(), query)
+}
+
 /// Settings under which a property test tries the same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {

@@ -1,9 +1,11 @@
-//! Times as seconds since the epoch, in UTC.
+//! Times as seconds since the epoch, in UTC, and lengths of time.
 
-use jiff::Timestamp;
+use std::time::Duration;
+
 use jiff::civil::DateTime;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
+use jiff::{Span, SpanRelativeTo, Timestamp};
 
 use crate::text;
 
@@ -83,6 +85,59 @@ pub fn date(seconds: i64) -> String {
         Ok(moment) => Offset::UTC.to_datetime(moment).date().to_string(),
         Err(_) => String::new(),
     }
+}
+
+/// `2026-01-31 14:05 UTC`.
+pub fn minute(seconds: i64) -> String {
+    let minutes = seconds.rem_euclid(24 * 60 * 60) / 60;
+    format!(
+        "{} {:02}:{:02} UTC",
+        date(seconds),
+        minutes / 60,
+        minutes % 60
+    )
+}
+
+/// `90s`, `10 min` or `1h 30m`. A bare number has no unit, and so is none. Nor is no time at all.
+pub fn parse_length(text: &str) -> Option<Duration> {
+    let span: Span = text.trim().to_ascii_lowercase().parse().ok()?;
+    let length = span.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?;
+
+    length.is_positive().then(|| length.unsigned_abs())
+}
+
+/// `0.4 s`, `42 s`, `3 min 20 s` or `2 h 5 min`.
+pub fn length(length: Duration) -> String {
+    let seconds = length.as_secs_f64().round() as u64;
+    let minutes = (seconds + 30) / 60;
+    let two_parts = |large, large_unit, small, small_unit| match small {
+        0 => format!("{large} {large_unit}"),
+        _ => format!("{large} {large_unit} {small} {small_unit}"),
+    };
+
+    match seconds {
+        ..10 if length.subsec_millis() > 0 => format!("{:.1} s", length.as_secs_f64()),
+        ..60 => format!("{seconds} s"),
+        60..3600 => two_parts(seconds / 60, "min", seconds % 60, "s"),
+        3600.. => two_parts(minutes / 60, "h", minutes % 60, "min"),
+    }
+}
+
+#[test]
+fn lengths_are_read_as_people_write_them_and_shown_in_two_parts() {
+    let spellings = ["90m", "1.5h", "1h30m", " 1H 30Min ", "5400 seconds", "1,5h"];
+    let shown = |seconds| length(Duration::from_secs_f64(seconds));
+
+    assert_eq!(
+        spellings.map(parse_length),
+        [Some(Duration::from_mins(90)); 6]
+    );
+    assert_eq!(parse_length("1d"), Some(Duration::from_hours(24)));
+    assert_eq!(["90", "0s", "-1m", "", "soon"].map(parse_length), [None; 5]);
+    assert_eq!(
+        [0.42, 1.0, 59.7, 200.0, 7499.0].map(shown),
+        ["0.4 s", "1 s", "1 min", "3 min 20 s", "2 h 5 min"]
+    );
 }
 
 #[test]

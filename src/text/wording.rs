@@ -48,11 +48,6 @@ pub fn headline(noun: &str, parts: Vec<(&str, usize)>) -> String {
     format!("{total}: {}", parts.join(", "))
 }
 
-/// The first seven digits of a commit's hash.
-pub fn short(commit: &str) -> &str {
-    commit.get(..7).unwrap_or(commit)
-}
-
 /// `No models. Name some.`: a cause and its next step, if it has one, on one line.
 pub fn cause_and_next(cause: &str, next: impl Display) -> String {
     format!("{cause}. {next}").trim_end().into()
