@@ -15,10 +15,12 @@ pub const OF_EXPORT: [&str; 6] = [
 ];
 /// Placeholders that depend on the device.
 pub const OF_CELL: [&str; 5] = ["cell_id", "device", "variant", "platform", "pool"];
+/// Placeholders for how long a job may take. Only a matrix row can have them.
+pub const OF_JOB: [&str; 2] = ["timeout_minutes", "budget_minutes"];
 /// The parts of a request that a workflow input can carry, besides `params.KEY`.
-pub const OF_REQUEST: [&str; 11] = [
-    "models", "devices", "configs", "suite", "os", "exclude", "options", "against", "repeat", "pr",
-    "nonce",
+pub const OF_REQUEST: [&str; 12] = [
+    "models", "devices", "configs", "suite", "os", "exclude", "options", "against", "head",
+    "repeat", "pr", "nonce",
 ];
 
 /// A run of literal text, and the placeholder that follows it.

@@ -5,7 +5,7 @@ use itertools::{Itertools, chain};
 use crate::catalog::assembled::Catalog;
 use crate::catalog::finding::Findings;
 use crate::catalog::model_names::NAME_PARTS;
-use crate::catalog::template::{self, OF_CELL, OF_EXPORT, OF_REQUEST};
+use crate::catalog::template::{self, OF_CELL, OF_EXPORT, OF_JOB, OF_REQUEST};
 use crate::text;
 
 /// The keys that an A/B run adds to each matrix row.
@@ -17,7 +17,7 @@ pub struct Placeholders {
 }
 
 impl Placeholders {
-    /// For matrix rows, `model_path` and a workflow's `results`.
+    /// For `model_path` and a workflow's `results`.
     fn of_cells(catalog: &Catalog) -> Self {
         let families = catalog.families.iter();
         let configs = catalog.configs.iter();
@@ -35,6 +35,12 @@ impl Placeholders {
         Self {
             known: known.collect(),
         }
+    }
+
+    fn of_rows(catalog: &Catalog) -> Self {
+        let mut placeholders = Self::of_cells(catalog);
+        placeholders.known.extend(OF_JOB.map(String::from));
+        placeholders
     }
 
     /// For a workflow's inputs.
@@ -68,11 +74,10 @@ fn prefixed<'a>(prefix: &str, keys: impl Iterator<Item = &'a String>) -> Vec<Str
 }
 
 pub fn check_templates(catalog: &Catalog, findings: &mut Findings) {
-    let of_cells = Placeholders::of_cells(catalog);
-
+    let of_rows = Placeholders::of_rows(catalog);
     for (key, value) in &catalog.matrix {
         let path = ["matrix", key];
-        of_cells.check(template::names(value), &path, findings);
+        of_rows.check(template::names(value), &path, findings);
 
         if KEYS_OF_AB_RUNS.contains(&key.as_str()) {
             let cause = format!("An A/B run adds the key '{key}'");
@@ -80,6 +85,7 @@ pub fn check_templates(catalog: &Catalog, findings: &mut Findings) {
         }
     }
 
+    let of_cells = Placeholders::of_cells(catalog);
     of_cells.check_text(&catalog.model_path, &["model_path"], findings);
     for (name, workflow) in &catalog.workflows {
         of_cells.check_text(&workflow.results, &["workflows", name, "results"], findings);

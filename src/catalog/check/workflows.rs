@@ -5,6 +5,7 @@ use super::placeholders::Placeholders;
 use super::references::expect_platform;
 use crate::catalog::assembled::Catalog;
 use crate::catalog::finding::Findings;
+use crate::catalog::format::Workflow;
 use crate::catalog::template;
 
 pub fn check_workflows(catalog: &Catalog, findings: &mut Findings) {
@@ -31,6 +32,23 @@ pub fn check_workflows(catalog: &Catalog, findings: &mut Findings) {
                 findings.error(&path, cause, "Use one or the other.");
             }
             of_requests.check_text(value, &path, findings);
+        }
+
+        if workflow.paired {
+            check_pairing(catalog, name, workflow, findings);
+        }
+    }
+}
+
+/// A plan doesn't know which workflow makes it, so a cell has the same rows in all that cover it.
+fn check_pairing(catalog: &Catalog, name: &str, paired: &Workflow, findings: &mut Findings) {
+    for (other_name, other) in &catalog.workflows {
+        if !other.paired && paired.overlaps(other) {
+            findings.error(
+                &["workflows", name, "paired"],
+                format!("'{name}' is paired, but '{other_name}' runs the same cells and is not"),
+                "Set `paired` on both or on neither, or give each its own `platforms`.",
+            );
         }
     }
 }

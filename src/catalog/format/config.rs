@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::commands::Commands;
 use super::values::{Args, OneOrMany, covers};
 
 /// A named recipe for exporting and running a model.
@@ -29,6 +30,8 @@ pub struct Config {
     pub ready: Option<bool>,
     /// Its settings. `delegate` is what --delegates filters on.
     pub args: Args,
+    /// Its own commands. Each key outranks the family's and the catalog's.
+    pub commands: Commands,
     // Unfolding empties this, and puts each config's values into its `args`.
     /// Settings with several values. Each combination is a config.
     pub sweep: IndexMap<String, Vec<Value>>,

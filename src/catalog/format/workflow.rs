@@ -29,6 +29,10 @@ pub struct Workflow {
     /// A glob for its result artifacts. Placeholders tie an artifact to its cell. The default is
     /// "results-{cell_id}*".
     pub results: String,
+    /// Whether one job measures both sides of an A/B cell, until sure. Otherwise each side and
+    /// repeat is a job of its own.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub paired: bool,
 }
 
 /// Who turns a workflow's inputs into its matrix.
@@ -46,6 +50,11 @@ impl Workflow {
     pub fn covers(&self, platform: &str) -> bool {
         let is_named = |name: &String| name.eq_ignore_ascii_case(platform);
         self.platforms.is_empty() || self.platforms.iter().any(is_named)
+    }
+
+    /// Whether some platform is covered by both.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.platforms.is_empty() || self.platforms.iter().any(|name| other.covers(name))
     }
 
     /// The name of the input that carries a part of the request, such as `{models}`.
