@@ -94,7 +94,9 @@ impl<'a> Dealer<'a> {
             let Combination { model, config, .. } = combination;
             let message = format!("'{model}' with '{}': {}", config.name, obstacle.message);
             self.dealt.size.reason_bytes += message.len();
-            if self.dealt.size.can_be_built() {
+
+            // A choice of size is no news, and there is one for nearly every cell.
+            if self.dealt.size.can_be_built() && hosting.host.size().is_none() {
                 notes.add(Severity::Note, message, "");
             }
             self.leave_out(combination, obstacle);
@@ -127,9 +129,11 @@ impl<'a> Dealer<'a> {
             filling,
             moved_from: (!host_is_asked).then_some(combination.variant),
             needs_export,
+            jobs: self.asked.jobs_on(self.catalog, &host.platform),
         };
 
         self.dealt.size.cells += 1;
+        self.dealt.size.jobs += seat.jobs;
         if self.dealt.size.can_be_built() {
             self.dealt.seats.push(seat);
         }

@@ -35,6 +35,12 @@ pub fn is_among<T>(entry: &T, list: &[&T]) -> bool {
     list.iter().any(|&listed| std::ptr::eq(listed, entry))
 }
 
+/// The first of a rule's globs that applies. With none at all the rule covers everything.
+fn covering(globs: &[String], applies: impl Fn(&str) -> bool) -> Option<&str> {
+    let first = globs.iter().map(String::as_str).find(|glob| applies(glob));
+    first.or(globs.is_empty().then_some(""))
+}
+
 impl<'a> ModelRules<'a> {
     /// None for an unknown model.
     pub fn of(model: &'a AskedModel, catalog: &'a Catalog, asked: &'a Asked) -> Option<Self> {
@@ -136,8 +142,21 @@ impl<'a> ModelRules<'a> {
         Ok(())
     }
 
-    /// On the variant itself, or on the first other one of its device that has what it lacks.
+    /// On the smallest size that fits, if the device has sizes. Else on the variant itself, or on
+    /// the first other one of its device that has what it lacks.
     fn find_host(&self, config: &Config, variant: &'a Variant) -> Result<Hosting<'a>, Obstacle> {
+        if let Some(host) = self.smallest_fit(config, variant) {
+            self.check_enabled(config, host)?;
+
+            let rule = format!("devices.{}.sized_by", host.device);
+            let message = format!("It runs on {}, the smallest that fits", host.label());
+            let is_another = !is_among(host, &[variant]);
+            return Ok(Hosting {
+                host,
+                moved_by: is_another.then(|| Obstacle::new(Reason::Moved, rule, message)),
+            });
+        }
+
         self.check_enabled(config, variant)?;
         let Some(UnmetNeed { need, whose, rule }) = self.unmet_need(config, variant) else {
             return Ok(Hosting {
@@ -163,6 +182,23 @@ impl<'a> ModelRules<'a> {
         })
     }
 
+    /// Of a device that comes in sizes, the smallest variant that meets the needs. The first wins
+    /// a tie.
+    fn smallest_fit(&self, config: &Config, variant: &Variant) -> Option<&'a Variant> {
+        variant.size()?;
+
+        let sizes = self
+            .catalog
+            .variants
+            .iter()
+            .filter(|other| other.device == variant.device);
+        let fitting = sizes.filter(|other| self.unmet_need(config, other).is_none());
+        let with_size = fitting.filter_map(|other| Some((other, other.size()?)));
+
+        let (smallest, _) = with_size.min_by(|(_, a), (_, b)| a.total_cmp(b))?;
+        Some(smallest)
+    }
+
     fn check_enabled(&self, config: &Config, variant: &Variant) -> Result<(), Obstacle> {
         if self.asked.request.include_disabled {
             return Ok(());
@@ -178,11 +214,12 @@ impl<'a> ModelRules<'a> {
         }
 
         for entry in &self.catalog.disabled {
-            let applies = covers(&entry.model, &self.model.name)
-                && config.is_covered_by(&entry.config)
-                && variant.is_covered_by(&entry.device);
-            if applies {
-                let globs = [entry.model.as_str(), &entry.config, &entry.device];
+            let model = covering(&entry.model, |glob| covers(glob, &self.model.name));
+            let of_config = covering(&entry.config, |glob| config.is_covered_by(glob));
+            let device = covering(&entry.device, |glob| variant.is_covered_by(glob));
+
+            if let (Some(model), Some(of_config), Some(device)) = (model, of_config, device) {
+                let globs = [model, of_config, device];
                 return Err(Obstacle::disabled(&globs, &entry.reason, &entry.issue));
             }
         }

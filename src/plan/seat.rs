@@ -10,6 +10,8 @@ pub struct Seat<'a> {
     pub moved_from: Option<&'a Variant>,
     /// It is the first cell of its model and config.
     pub needs_export: bool,
+    /// How many benchmark jobs it takes.
+    pub jobs: usize,
 }
 
 impl Seat<'_> {
@@ -24,7 +26,7 @@ impl Seat<'_> {
     /// The weights of what its cell, its export and its jobs' rows would hold copies of.
     ///
     /// They come one by one, since even to add up all of them can take too long.
-    pub fn weights(&self, jobs: usize) -> impl Iterator<Item = usize> {
+    pub fn weights(&self) -> impl Iterator<Item = usize> {
         let Filling {
             catalog,
             config,
@@ -50,7 +52,7 @@ impl Seat<'_> {
             .map(filled);
         let of_rows = in_row
             .chain([weight::of_args(&catalog.matrix)])
-            .map(move |weight| weight.saturating_mul(jobs + exports));
+            .map(move |weight| weight.saturating_mul(self.jobs + exports));
 
         of_rows.chain(in_artifact).chain([copied])
     }

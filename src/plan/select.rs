@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::cell::Cell;
 use super::planned::Plan;
 use super::request::Request;
+use super::resolve::family_of;
 use crate::catalog::Catalog;
 
 impl Request {
@@ -26,7 +27,10 @@ impl Request {
             configs,
             set: self.set.clone(),
             include_disabled: self.include_disabled,
+            over_budget: self.over_budget,
             against: self.against.clone(),
+            head: self.head.clone(),
+            bisect: self.bisect,
             repeat: self.repeat.clone(),
             ..Self::default()
         }
@@ -61,9 +65,35 @@ impl Request {
             ..product
         }
     }
+
+    /// Takes the other's models, configs and devices, each unless it names its own.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(crate) fn or_cells_of(mut self, other: Self) -> Self {
+        if !self.suite.is_empty() {
+            return self;
+        }
+
+        let lists = [
+            (&mut self.models, other.models),
+            (&mut self.configs, other.configs),
+            (&mut self.devices, other.devices),
+        ];
+        for (own, others) in lists.into_iter().filter(|(own, _)| own.is_empty()) {
+            *own = others;
+        }
+        self
+    }
 }
 
 impl Plan {
+    /// The models that were asked for, and left out because the catalog doesn't know them.
+    pub(crate) fn unknown_models(&self, catalog: &Catalog) -> Vec<&str> {
+        let asked = self.request.models.iter().map(String::as_str);
+        asked
+            .filter(|name| family_of(catalog, name).is_none())
+            .collect()
+    }
+
     /// Keeps only the cells that one of the plan's workflows runs. An unknown file keeps all.
     pub(crate) fn keep_workflow(&mut self, file: Option<&str>) {
         let mut workflows = self.workflows.iter();

@@ -52,6 +52,7 @@ pub fn check_devices(catalog: &Catalog, findings: &mut Findings) {
             expect_platform(catalog, &variant.platform, &path, findings);
         }
 
+        check_size(variant, findings);
         warn_of_shared_pools(variant, &mut pool_owners, findings);
         if row_takes_pool && variant.pools.is_empty() {
             findings.error(
@@ -74,6 +75,18 @@ fn check_names(variant: &Variant, taken: &mut TakenNames, findings: &mut Finding
     taken.claim(&variant.label(), &path, findings);
     for alias in &variant.aliases {
         taken.claim(alias, &path, findings);
+    }
+}
+
+fn check_size(variant: &Variant, findings: &mut Findings) {
+    let key = &variant.sized_by;
+
+    if !key.is_empty() && variant.size().is_none() {
+        findings.error(
+            &path_of(variant),
+            format!("'{}' has no number '{key}' in its args", variant.label()),
+            "Add one: the device's `sized_by` names it.",
+        );
     }
 }
 

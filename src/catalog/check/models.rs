@@ -68,16 +68,22 @@ fn check_disabled_rule(catalog: &Catalog, rule: &Disabled, path: &[&str], findin
     }
 
     // A glob may be meant for models that the catalog accepts and doesn't list.
-    if !rule.model.is_empty() && !text::is_glob(&rule.model) {
-        expect_model(catalog, &rule.model, &below(path, "model"), findings);
+    for model in rule
+        .model
+        .iter()
+        .filter(|it| !it.is_empty() && !text::is_glob(it))
+    {
+        expect_model(catalog, model, &below(path, "model"), findings);
     }
-    if !rule.config.is_empty() {
-        expect_config(catalog, &rule.config, &below(path, "config"), findings);
+    for config in rule.config.iter().filter(|it| !it.is_empty()) {
+        expect_config(catalog, config, &below(path, "config"), findings);
     }
 
-    let is_covered = |variant: &Variant| variant.is_covered_by(&rule.device);
-    if !catalog.variants.iter().any(is_covered) {
-        expect_device(catalog, &rule.device, &below(path, "device"), findings);
+    for device in &rule.device {
+        let is_covered = |variant: &Variant| variant.is_covered_by(device);
+        if !catalog.variants.iter().any(is_covered) {
+            expect_device(catalog, device, &below(path, "device"), findings);
+        }
     }
 }
 

@@ -19,6 +19,8 @@ pub struct Device {
     pub(in crate::catalog) about: String,
     /// The platform it belongs to.
     pub(in crate::catalog) platform: String,
+    /// An arg that gives each variant's size. A cell runs on the smallest that meets its needs.
+    pub(in crate::catalog) sized_by: String,
     // A device takes every key of a variant, and its variants inherit the values.
     #[serde(flatten)]
     pub(in crate::catalog) shared: Variant,
@@ -38,6 +40,8 @@ pub struct Variant {
     pub name: String,
     #[serde(skip)]
     pub platform: String,
+    #[serde(skip)]
+    pub sized_by: String,
 
     /// One line for lists and pickers.
     pub about: String,
@@ -62,6 +66,7 @@ impl Device {
         let device = Variant {
             device: name.into(),
             platform: self.platform,
+            sized_by: self.sized_by,
             about: self.about,
             ..self.shared
         };
@@ -90,6 +95,7 @@ impl Variant {
             device: device.device.clone(),
             name,
             platform: device.platform.clone(),
+            sized_by: device.sized_by.clone(),
             about: or_inherited(self.about, &device.about),
             traits: device.traits.iter().cloned().chain(self.traits).collect(),
             args: device.args.clone().into_iter().chain(self.args).collect(),
@@ -97,6 +103,14 @@ impl Variant {
             aliases: self.aliases,
             reports_as: or_inherited(self.reports_as, &device.reports_as),
         }
+    }
+
+    /// None unless its device's variants are sizes of one runner.
+    pub fn size(&self) -> Option<f64> {
+        self.args
+            .get(&self.sized_by)
+            .filter(|_| !self.sized_by.is_empty())?
+            .as_f64()
     }
 
     pub fn label(&self) -> String {

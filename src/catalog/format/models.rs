@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
+use super::commands::Commands;
 use super::values::{Args, OneOrMany};
 use crate::text;
 
@@ -33,6 +34,8 @@ pub struct Family {
     pub args: Args,
     /// A warning for each of its models that is planned.
     pub warn: String,
+    /// Its own commands. Each key outranks the catalog's.
+    pub commands: Commands,
 }
 
 impl Family {
@@ -56,12 +59,15 @@ impl Family {
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Disabled {
-    /// A model or glob. Without it, every model.
-    pub model: String,
-    /// A config or glob. Without it, every config.
-    pub config: String,
-    /// A device or glob. Without it, every device.
-    pub device: String,
+    /// Models or globs. Without it, every model.
+    #[serde(with = "OneOrMany")]
+    pub model: Vec<String>,
+    /// Configs or globs. Without it, every config.
+    #[serde(with = "OneOrMany")]
+    pub config: Vec<String>,
+    /// Devices or globs. Without it, every device.
+    #[serde(with = "OneOrMany")]
+    pub device: Vec<String>,
     /// Why they are switched off.
     pub reason: String,
     /// A link to the issue.
