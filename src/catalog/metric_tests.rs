@@ -116,3 +116,32 @@ fn a_catalog_with_part_of_what_planning_needs_is_an_error() {
     assert_eq!(problems("[devices.phone]").len(), 2);
     assert_eq!(problems("[workflows.w]\nfile = 'w.yml'").len(), 3);
 }
+
+#[test]
+fn a_pattern_must_compile_have_one_value_and_be_of_one_metric() {
+    let cases = [
+        (r"t.pattern = '(\d+'", "can't be read"),
+        (r"t.pattern = '((\d{99}){99}){99}'", "can't be read"),
+        (r"t.pattern = '\d+ (?<unit>ms)'", "no group for the value"),
+        (r"t.pattern = '(\d+(\.\d+)?)'", "several groups"),
+        (r"'t*'.pattern = '(\d+)'", "is a glob"),
+        (
+            r"t = { pattern = '(\d+)', model = 'a' }",
+            "can't be narrowed",
+        ),
+    ];
+
+    for (rule, cause) in cases {
+        let problems = problems(&format!("metrics.{rule}"));
+        assert!(
+            problems.len() == 1 && problems[0].contains(cause),
+            "{problems:?}"
+        );
+    }
+    assert_eq!(
+        parse(r"metrics.t.pattern = '(a|b) (?<value>\d+)'")
+            .patterns()
+            .len(),
+        1
+    );
+}

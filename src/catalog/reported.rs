@@ -9,6 +9,9 @@ use crate::text::glob;
 /// How a v3 record marks a phone of a private pool, after the phone's name.
 const PRIVATE_MARK: &str = " (private)";
 
+/// How a v3 record marks results that were not measured in a pool: `pixel (on my-laptop)`.
+const HOST_MARK: [&str; 2] = [" (on ", ")"];
+
 /// A private pool holds the same few phones, and a public one any of many. Their numbers differ,
 /// so they are different series.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,16 +27,34 @@ pub enum PoolKind {
 pub struct ReportedName {
     pub machine: String,
     pub pool: PoolKind,
+    /// The computer that someone measured on by hand. Empty for a pool's results.
+    pub host: String,
 }
 
 impl ReportedName {
     pub fn is_empty(&self) -> bool {
         self.machine.is_empty()
     }
+
+    /// The name that a pool would give the same device.
+    pub fn without_host(&self) -> Self {
+        Self {
+            host: String::new(),
+            ..self.clone()
+        }
+    }
 }
 
 impl From<&str> for ReportedName {
     fn from(name: &str) -> Self {
+        let [open, close] = HOST_MARK;
+        let marked = name
+            .strip_suffix(close)
+            .and_then(|rest| rest.rsplit_once(open));
+        let (name, host) = marked
+            .filter(|(_, host)| !host.is_empty())
+            .unwrap_or((name, ""));
+
         let (machine, pool) = match name.strip_suffix(PRIVATE_MARK) {
             Some(machine) => (machine, PoolKind::Private),
             None => (name, PoolKind::Public),
@@ -41,6 +62,7 @@ impl From<&str> for ReportedName {
         Self {
             machine: machine.into(),
             pool,
+            host: host.into(),
         }
     }
 }
@@ -60,9 +82,14 @@ impl From<ReportedName> for String {
 impl fmt::Display for ReportedName {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.machine)?;
-        match self.pool {
-            PoolKind::Public => Ok(()),
-            PoolKind::Private => f.write_str(PRIVATE_MARK),
+        if self.pool == PoolKind::Private {
+            f.write_str(PRIVATE_MARK)?;
+        }
+
+        let [open, close] = HOST_MARK;
+        match self.host.as_str() {
+            "" => Ok(()),
+            host => write!(f, "{open}{host}{close}"),
         }
     }
 }
@@ -81,7 +108,7 @@ impl DeviceNames<'_> {
     /// Whether results under this name can be the variant's. A device's bare name can be any of
     /// its variants.
     pub fn include(&self, reported: &ReportedName) -> bool {
-        let name = reported.to_string();
+        let name = reported.without_host().to_string();
         let is_name = |known: &str| known.eq_ignore_ascii_case(&name);
 
         is_name(self.device)

@@ -4,6 +4,7 @@ use super::references::{expect_config, expect_device};
 use crate::catalog::assembled::Catalog;
 use crate::catalog::finding::{Findings, below};
 use crate::catalog::format::{Limit, MetricRule, MetricTables, Variant, covers};
+use crate::catalog::pattern::Pattern;
 use crate::catalog::reported::ReportedName;
 use crate::text;
 
@@ -32,10 +33,28 @@ pub fn check_metrics(catalog: &Catalog, are_crossed: AreCrossed, findings: &mut 
                 findings.error(&below(&path, "min"), cause, "Swap `min` and `max`.");
             }
             check_tolerance(catalog, pattern, rule, &path, findings);
+            check_pattern(pattern, rule, &below(&path, "pattern"), findings);
             check_model(catalog, &rule.model, &below(&path, "model"), findings);
             check_config(catalog, &rule.config, &below(&path, "config"), findings);
             check_device(catalog, &rule.device, &below(&path, "device"), findings);
         }
+    }
+}
+
+/// A file is read before it is known which cell it is of.
+fn check_pattern(metric: &str, rule: &MetricRule, path: &[&str], findings: &mut Findings) {
+    let Some(written) = &rule.pattern else {
+        return;
+    };
+
+    if text::is_glob(metric) {
+        let cause = format!("A pattern needs a metric's name, and '{metric}' is a glob");
+        findings.error(path, cause, "Give the pattern a table of its own.");
+    } else if rule.is_narrowed() {
+        let cause = "A pattern can't be narrowed to a model, config or device";
+        findings.error(path, cause, "Move it to a rule without those keys.");
+    } else if let Err(error) = Pattern::new(metric, written) {
+        findings.error(path, error.cause, error.next);
     }
 }
 

@@ -27,6 +27,8 @@ pub struct MetricRule {
     pub max: Option<Limit>,
     /// Leaves the metric out of `compare` and `history`.
     pub ignore: Option<bool>,
+    /// A regular expression that finds the metric in any log. Its group takes the number.
+    pub pattern: Option<String>,
     /// A model or glob. Without it, every model.
     pub model: String,
     /// A config or glob. Without it, every config.
@@ -134,4 +136,32 @@ pub struct Baseline {
     pub metric: String,
     /// Why earlier results no longer compare.
     pub reason: String,
+    /// The id of the alert that this accepts. `benchmatrix accept` writes it.
+    pub alert: String,
+    /// The series that the alert had. It is accepted for no others.
+    pub series: Vec<AcceptedSeries>,
+    /// For an alert whose results name no commit: when it began, in seconds since 1970.
+    pub time: Option<i64>,
+}
+
+/// A series by its very names, which are no globs.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct AcceptedSeries {
+    /// Its model.
+    pub model: String,
+    /// Its config.
+    pub config: String,
+    /// Its device, as results name it.
+    pub device: String,
+    /// The device's operating system.
+    pub os: String,
+    /// Its metric.
+    pub metric: String,
+}
+
+impl Baseline {
+    pub fn is_acceptance(&self) -> bool {
+        !self.alert.is_empty()
+    }
 }
