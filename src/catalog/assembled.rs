@@ -7,8 +7,9 @@ use std::ops::{Deref, DerefMut};
 use indexmap::IndexMap;
 
 use super::finding::Findings;
-use super::format::{Args, CatalogFile, Config, Family, MetricRule, Platform, Variant};
+use super::format::{Args, CatalogFile, Commands, Config, Family, MetricRule, Platform, Variant};
 use super::model_names::{self, NameParts};
+use super::pattern::Pattern;
 use super::sweep::unfold_sweeps;
 use crate::error::{Error, Result};
 
@@ -110,6 +111,13 @@ impl Catalog {
         narrowed.chain(all.filter(|(_, rule)| !rule.is_narrowed()))
     }
 
+    /// The metrics' patterns, which the checks have shown to be valid.
+    pub(crate) fn patterns(&self) -> Vec<Pattern> {
+        let pattern =
+            |(metric, rule): (&str, &MetricRule)| Pattern::new(metric, rule.pattern.as_ref()?).ok();
+        self.metric_rules().filter_map(pattern).collect()
+    }
+
     pub(crate) fn known_models(&self) -> impl Iterator<Item = &str> {
         self.models.values().map(|model| model.name.as_str())
     }
@@ -130,6 +138,19 @@ impl Catalog {
             .enumerate()
             .find(|&(position, family)| listed_at == Some(position) || family.matches(model))
             .map(|(_, family)| family)
+    }
+
+    /// Each key is the config's, else the family's, else the catalog's.
+    pub(crate) fn commands_for(&self, model: &str, config: &str) -> Commands {
+        let of_config = self.configs.iter().find(|known| known.name == config);
+        let tables = [
+            of_config.map(|config| &config.commands),
+            self.family(model).map(|family| &family.commands),
+            Some(&self.commands),
+        ];
+
+        let stated = tables.into_iter().flatten();
+        stated.fold(Commands::default(), Commands::or)
     }
 
     /// Whether a name has one of the forms in `model_names`.

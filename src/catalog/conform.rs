@@ -9,7 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::finding::Finding;
-use super::format::{Args, Limit, Share};
+use super::format::{Args, Length, Limit, Share};
 use crate::text;
 
 /// The table as JSON, less every part that doesn't fit the schema. Each such part adds a finding.
@@ -100,6 +100,9 @@ fn conform_scalar(value: Value, schema: &Value) -> Option<Value> {
     if is_limit(schema) {
         return Limit::read(&value).map(|_| value);
     }
+    if is_length(schema) {
+        return Length::read(&value).map(|_| value);
+    }
 
     // A word may be typed in any letter case. Serde gets the schema's spelling.
     if let Some(words) = schema["enum"].as_array() {
@@ -145,6 +148,10 @@ fn is_limit(schema: &Value) -> bool {
     schema["title"] == Limit::TITLE
 }
 
+fn is_length(schema: &Value) -> bool {
+    schema["title"] == Length::TITLE
+}
+
 /// What the key takes, in words that follow "Write".
 fn wanted(key: &str, schema: &Value) -> String {
     if is_share(schema) {
@@ -152,6 +159,9 @@ fn wanted(key: &str, schema: &Value) -> String {
     }
     if is_limit(schema) {
         return r#"a number, or one with a unit in quotes, like 0.75 or "50 MB""#.into();
+    }
+    if is_length(schema) {
+        return r#"a length of time with its unit, in quotes, like "90s" or "1h 30m""#.into();
     }
     if let Some(words) = schema["enum"].as_array() {
         return format!("one of: {}", words.iter().map(text::plain).join(", "));

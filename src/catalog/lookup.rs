@@ -50,6 +50,12 @@ impl Catalog {
             .find(|workflow| workflow.covers(platform))
     }
 
+    /// Whether one job measures both sides of an A/B cell on this platform.
+    pub(crate) fn pairs_on(&self, platform: &str) -> bool {
+        let workflow = self.workflow_for(platform);
+        workflow.is_some_and(|workflow| workflow.paired)
+    }
+
     /// The variant that `device+variant`, a bare device name or an alias stands for.
     ///
     /// An unknown variant is an error: it never falls back to another of the device.
@@ -120,6 +126,8 @@ fn choose_variant<'a>(
 
     let cause = match (name, variants) {
         (None, [only]) => return Ok(only),
+        // Its cells go to the size that fits them, whichever is asked for.
+        (None, [first, ..]) if first.size().is_some() => return Ok(first),
         (None, _) => format!("Device '{device}' has several variants"),
         (Some(name), _) => format!("Unknown variant '{name}' of device '{device}'"),
     };

@@ -4,6 +4,8 @@
 //! `conform.rs` keeps what fits the format's schema, serde fills the structs, `assembled.rs`
 //! unfolds them into a [`Catalog`], and `check/` applies the rules between its parts.
 
+#[cfg(not(target_arch = "wasm32"))]
+mod accepted;
 mod assembled;
 mod bundled;
 mod check;
@@ -15,6 +17,7 @@ mod lookup;
 mod metric_tests;
 mod model_names;
 mod needs;
+mod pattern;
 mod read;
 mod reported;
 mod schema;
@@ -25,13 +28,16 @@ mod tests;
 mod unfolded_size;
 pub mod weight;
 
+#[cfg(not(target_arch = "wasm32"))]
+pub use accepted::with_acceptance;
 pub use assembled::Catalog;
 pub use bundled::{DEFAULT_CATALOG, bundled_names, bundled_text};
 pub use finding::Finding;
 pub use format::{
-    Args, Baseline, Better, Config, FILE_NAME, Family, Limit, MetricRule, Planner, Suite, Variant,
-    Workflow, covers,
+    AcceptedSeries, Args, Baseline, Better, Commands, Config, FILE_NAME, Family, Length, Limit,
+    MOST_ROUNDS, MetricRule, Planner, Suite, UnderTest, Variant, Workflow, covers,
 };
 pub use needs::meets;
+pub use pattern::Pattern;
 pub use reported::{DeviceNames, PoolKind, ReportedName, device_label};
 pub use schema::json_schema;

@@ -1,5 +1,6 @@
 //! The list of checks, and the few that are about the top level of the file.
 
+use super::commands::check_commands;
 use super::configs::check_configs;
 use super::devices::{check_devices, check_platforms};
 use super::metrics::{AreCrossed, check_metrics};
@@ -15,11 +16,17 @@ const SHORTEST_COMMIT: usize = 7;
 
 pub fn check_catalog(catalog: &Catalog, are_crossed: AreCrossed, findings: &mut Findings) {
     check_required_tables(catalog, findings);
-    check_repo(&catalog.repo, findings);
+    if !catalog.repo.is_empty() {
+        check_repo(&catalog.repo, &["repo"], findings);
+    }
+    if let Some(under_test) = &catalog.under_test {
+        check_repo(&under_test.repo, &["under_test", "repo"], findings);
+    }
     check_platforms(catalog, findings);
     check_devices(catalog, findings);
     check_configs(catalog, findings);
     check_families(catalog, findings);
+    check_commands(catalog, findings);
     check_disabled(catalog, findings);
     check_metrics(catalog, are_crossed, findings);
     check_baselines(catalog, findings);
@@ -49,12 +56,12 @@ fn check_required_tables(catalog: &Catalog, findings: &mut Findings) {
     }
 }
 
-fn check_repo(repo: &str, findings: &mut Findings) {
+fn check_repo(repo: &str, path: &[&str], findings: &mut Findings) {
     let names = repo.split('/').filter(|part| is_name(part)).count();
 
-    if !repo.is_empty() && names != 2 {
+    if names != 2 {
         let cause = format!("'{repo}' is not a repository");
-        findings.error(&["repo"], cause, "Write OWNER/NAME.");
+        findings.error(path, cause, "Write OWNER/NAME.");
     }
 }
 
@@ -62,7 +69,17 @@ fn check_baselines(catalog: &Catalog, findings: &mut Findings) {
     for (position, baseline) in catalog.baselines.iter().enumerate() {
         let is_hex = baseline.commit.chars().all(|c| c.is_ascii_hexdigit());
 
-        if !is_hex || baseline.commit.len() < SHORTEST_COMMIT {
+        if baseline.is_acceptance() == baseline.series.is_empty() {
+            findings.error(
+                &["baselines", &position.to_string()],
+                "`alert` and `series` go together",
+                "Have `benchmatrix accept` write this table, or leave both out.",
+            );
+        }
+
+        // An alert's commit is whatever its results call it.
+        let is_hash = is_hex && baseline.commit.len() >= SHORTEST_COMMIT;
+        if !is_hash && !baseline.is_acceptance() {
             findings.error(
                 &["baselines", &position.to_string(), "commit"],
                 "This names no commit",

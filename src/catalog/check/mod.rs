@@ -3,6 +3,7 @@
 //! Each check adds findings and goes on, so that one reading shows every problem.
 
 mod all;
+mod commands;
 mod configs;
 mod devices;
 mod metrics;

@@ -4,10 +4,13 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::budget::Budget;
+use super::commands::Commands;
 use super::config::Config;
 use super::device::Device;
 use super::metric::{Baseline, MetricTables};
 use super::models::{Disabled, Family, Suite};
+use super::under_test::UnderTest;
 use super::values::{Args, OneOrMany};
 use super::workflow::Workflow;
 
@@ -38,6 +41,8 @@ pub struct CatalogFile {
     pub(crate) notice: String,
     /// OWNER/NAME of the repository whose workflows run the benchmarks.
     pub(crate) repo: String,
+    /// The repository whose commits are measured, where that is another.
+    pub(crate) under_test: Option<UnderTest>,
     /// The benchmark's name in result records. The default is the catalog's name.
     pub(crate) benchmark: String,
     /// Forms of model names to accept though unlisted, made of {org}, {name} and {tag}.
@@ -53,6 +58,10 @@ pub struct CatalogFile {
     pub(crate) platforms: IndexMap<String, Platform>,
     /// The GitHub workflows that run the cells.
     pub(crate) workflows: IndexMap<String, Workflow>,
+    /// How `benchmatrix run` builds and measures a cell.
+    pub(crate) commands: Commands,
+    /// How much device time may be spent.
+    pub(crate) budget: Budget,
 
     // Assembling empties the next two, into the `variants` and `configs` of the `Catalog`.
     /// The machines that benchmarks run on.

@@ -7,20 +7,27 @@
 //! Every struct has `#[serde(default)]`: a key that is left out, or that had a wrong value, is
 //! empty. `check/` says which keys may not be.
 
+mod budget;
+mod commands;
 mod config;
 mod device;
 mod file;
+mod length;
 mod limit;
 mod metric;
 mod models;
+mod under_test;
 mod values;
 mod workflow;
 
+pub use commands::{Commands, MOST_ROUNDS};
 pub use config::Config;
 pub use device::{DEFAULT_VARIANT, Device, Variant};
 pub use file::{CatalogFile, FILE_NAME, Platform, VERSION};
+pub use length::Length;
 pub use limit::Limit;
-pub use metric::{Baseline, Better, MetricRule, MetricTables};
+pub use metric::{AcceptedSeries, Baseline, Better, MetricRule, MetricTables};
 pub use models::{Disabled, Family, Suite};
+pub use under_test::UnderTest;
 pub use values::{Args, Share, covers};
 pub use workflow::{Planner, Workflow};
