@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::cell::Cell;
 use super::filling::Filling;
 use super::ids::{CellId, config_id};
 use crate::catalog::{Args, Catalog, Config, Variant, device_label, template};
@@ -27,6 +28,24 @@ impl CellRef {
             model: model.into(),
             config,
             ..Self::default()
+        }
+    }
+
+    pub fn of_planned(cell: &Cell) -> Self {
+        Self {
+            model: cell.model.clone(),
+            config: Config {
+                name: cell.config.clone(),
+                args: cell.args.clone(),
+                ..Config::default()
+            },
+            variant: Some(Variant {
+                device: cell.device.clone(),
+                name: cell.variant.clone(),
+                ..Variant::default()
+            }),
+            row: cell.row.clone(),
+            stated_id: Some(cell.id.as_str().into()),
         }
     }
 

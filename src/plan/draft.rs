@@ -32,12 +32,17 @@ impl Plan {
                 Dealt::default()
             }
         };
-        if let Err(error) = limits::check_weight(dealt.size, &dealt.seats, jobs_per_cell(&asked)) {
+        if let Err(error) = limits::check_weight(dealt.size, &dealt.seats) {
             notes.refuse_with(error);
             dealt.seats.clear();
             dealt.excluded.clear();
         }
         let mut plan = Self::of(catalog, &asked, dealt);
+
+        // Only a job that holds both sides can go on until it is sure.
+        if plan.is_ab() && !plan.cells.iter().any(|cell| plan.is_paired(cell)) {
+            plan.request.repeat = plan.repeats_as_jobs().to_string();
+        }
 
         // An empty matrix is no news once there is a refusal that explains it.
         if !notes.has_refusal()
@@ -46,6 +51,7 @@ impl Plan {
             notes.refuse_with(error);
         }
 
+        plan.limit_jobs(catalog, &|_| None);
         plan.notes = notes.into_vec();
         plan
     }
@@ -56,7 +62,7 @@ impl Plan {
             catalog: catalog.name.clone(),
             request: asked.canonical(),
             params: asked.params.values.clone(),
-            jobs: dealt.size.cells * jobs_per_cell(asked),
+            jobs: dealt.size.jobs,
             cells: dealt.seats.iter().map(Seat::cell).collect(),
             exports: dealt.seats.iter().filter_map(Seat::export).collect(),
             excluded: dealt.excluded,
@@ -65,8 +71,4 @@ impl Plan {
             workflows: catalog.workflows.values().cloned().collect(),
         }
     }
-}
-
-fn jobs_per_cell(asked: &Asked) -> usize {
-    asked.repeats.map_or(1, |repeats| 2 * repeats)
 }

@@ -30,6 +30,7 @@ const MAX_REASON_BYTES: usize = 64 << 20;
 #[derive(Default, Clone, Copy)]
 pub struct DealtSize {
     pub cells: usize,
+    pub jobs: usize,
     /// The length of all that is said about the combinations that are out.
     pub reason_bytes: usize,
 }
@@ -81,7 +82,7 @@ pub fn check_combinations(catalog: &Catalog, asked: &Asked) -> Result<()> {
 }
 
 /// Refuses a plan that would take too much memory, before its cells are built.
-pub fn check_weight(size: DealtSize, seats: &[Seat], jobs_per_cell: usize) -> Result<()> {
+pub fn check_weight(size: DealtSize, seats: &[Seat]) -> Result<()> {
     if size.has_too_long_reasons() {
         let mebibytes = MAX_REASON_BYTES >> 20;
         return Err(Error::new(
@@ -90,7 +91,7 @@ pub fn check_weight(size: DealtSize, seats: &[Seat], jobs_per_cell: usize) -> Re
         ));
     }
 
-    let mut weights = seats.iter().flat_map(|seat| seat.weights(jobs_per_cell));
+    let mut weights = seats.iter().flat_map(Seat::weights);
     if size.can_be_built()
         && weights
             .try_fold(MAX_CELL_BYTES, usize::checked_sub)
@@ -99,7 +100,7 @@ pub fn check_weight(size: DealtSize, seats: &[Seat], jobs_per_cell: usize) -> Re
         return Ok(());
     }
 
-    check_jobs(size.cells * jobs_per_cell)?;
+    check_jobs(size.jobs)?;
     let mebibytes = MAX_CELL_BYTES >> 20;
     Err(Error::new(
         format!("The matrix and its cells' args are over the limit of {mebibytes} MiB"),
@@ -127,6 +128,7 @@ pub fn check_matrix(plan: &Plan) -> Result<()> {
     if plan.cells.is_empty() {
         return Err(nothing_to_run(plan));
     }
+    check_bisection(plan)?;
     check_jobs(plan.jobs)?;
 
     let size = plan.matrix().to_string().len() + include(plan.export_rows()).to_string().len();
@@ -138,6 +140,32 @@ pub fn check_matrix(plan: &Plan) -> Result<()> {
         return Err(Error::new(cause, next));
     }
     Ok(())
+}
+
+fn check_bisection(plan: &Plan) -> Result<()> {
+    let is_paired = |cell| plan.is_paired(cell);
+
+    let (cause, next) = if !plan.request.bisect {
+        return Ok(());
+    } else if !plan.is_ab() {
+        (
+            "A bisection needs a good commit",
+            "Name one from before the change as the base.",
+        )
+    } else if !plan.cells.iter().all(is_paired) {
+        (
+            "A bisection measures many commits in one job, and this workflow's jobs hold only one",
+            "Run `benchmatrix bisect` on a machine that can, or set `paired` in the catalog.",
+        )
+    } else if !plan.request.repeat.is_empty() {
+        (
+            "A bisection takes no repeats",
+            "Leave them out: it goes on until it is sure.",
+        )
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(cause, next))
 }
 
 fn nothing_to_run(plan: &Plan) -> Error {

@@ -1,10 +1,11 @@
-//! A plan's rows for GitHub. An A/B run adds side, repeat and commit to each.
+//! A plan's rows for GitHub. An A/B run adds side, repeat and commit to each, unless the cell is
+//! paired: then its one job holds both sides.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::cell::{Cell, Export};
-use super::planned::Plan;
+use super::planned::{MAX_JOBS, Plan};
 use crate::catalog::Args;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -40,13 +41,19 @@ impl Plan {
         include(self.rows())
     }
 
+    /// The value for `strategy.max-parallel`. Sides that have jobs of their own must take turns.
+    pub(crate) fn most_parallel_jobs(&self) -> usize {
+        let takes_turns = self.is_ab() && !self.cells.iter().all(|cell| self.is_paired(cell));
+        if takes_turns { 1 } else { MAX_JOBS }
+    }
+
     /// Each side with its repeat, in the order to run them: base, head, head, base, and so on.
     /// Steady drift then hits both sides alike.
-    pub(crate) fn turns(&self) -> Vec<(Side, usize)> {
+    fn turns(&self) -> Vec<(Side, usize)> {
         let mut sides = Side::BOTH;
         let mut turns = Vec::new();
 
-        for repeat in 1..=self.repeats() {
+        for repeat in 1..=self.repeats_as_jobs() {
             turns.extend(sides.map(|side| (side, repeat)));
             sides.reverse();
         }
@@ -59,7 +66,7 @@ impl Plan {
     }
 
     pub(crate) fn rows_of(&self, cell: &Cell) -> Vec<Args> {
-        if self.repeats() == 0 {
+        if !self.is_ab() || self.is_paired(cell) {
             return vec![cell.row.clone()];
         }
 
@@ -76,7 +83,7 @@ impl Plan {
 
     /// Each side is built once, however often it is run.
     fn rows_of_export(&self, export: &Export) -> Vec<Args> {
-        if self.repeats() == 0 {
+        if !self.is_ab() {
             return vec![export.row.clone()];
         }
 

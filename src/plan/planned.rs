@@ -14,6 +14,8 @@ use crate::text;
 pub const VERSION: u32 = 1;
 /// GitHub runs no larger matrix.
 pub const MAX_JOBS: usize = 256;
+/// The fewest runs a side with which most real changes are found.
+pub const DEFAULT_REPEATS: usize = 5;
 
 /// The cells that a request gives, and the reason for each combination that is out.
 ///
@@ -65,9 +67,26 @@ impl Plan {
         self.jobs
     }
 
-    /// How many runs each side of an A/B plan has. A plain plan has 0.
+    pub(crate) fn is_ab(&self) -> bool {
+        !self.request.against.is_empty()
+    }
+
+    /// Whether this is an A/B plan in which one job measures both sides of the cell.
+    pub(crate) fn is_paired(&self, cell: &Cell) -> bool {
+        let mut workflows = self.workflows.iter();
+        let workflow = workflows.find(|workflow| workflow.covers(&cell.platform));
+        self.is_ab() && workflow.is_some_and(|workflow| workflow.paired)
+    }
+
+    /// How many runs each side has. It is 0 in a plain plan, and where paired cells are measured
+    /// until sure.
     pub(crate) fn repeats(&self) -> usize {
         self.request.repeat.parse().unwrap_or(0)
+    }
+
+    /// How many runs each side has of an A/B cell that is not paired.
+    pub(crate) fn repeats_as_jobs(&self) -> usize {
+        self.request.repeat.parse().unwrap_or(DEFAULT_REPEATS)
     }
 
     /// Every reason to refuse the request, as one error.

@@ -23,17 +23,22 @@ pub struct Request {
     pub(crate) skip_unsupported: bool,
     pub(crate) include_disabled: bool,
     pub(crate) strict: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) over_budget: bool,
     /// The base of an A/B run; empty for a plain one.
     pub(crate) against: String,
     /// The commit that an A/B run sets against its base.
     pub(crate) head: String,
+    /// Asks which commit between the base and the head made the change.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) bisect: bool,
     /// How many runs each side gets. It is still text, since a wrong one must be shown as typed.
     pub(crate) repeat: String,
 }
 
 impl Request {
     /// The names that [`Request::add`] takes, less their aliases.
-    pub(crate) const KEYS: [&str; 15] = [
+    pub(crate) const KEYS: [&str; 17] = [
         "suite",
         "models",
         "os",
@@ -45,8 +50,10 @@ impl Request {
         "skip-unsupported",
         "include-disabled",
         "strict",
+        "over-budget",
         "against",
         "head",
+        "bisect",
         "repeat",
         "options",
     ];
@@ -71,8 +78,10 @@ impl Request {
             "skipunsupported" => self.skip_unsupported = switch(key, value)?,
             "includedisabled" => self.include_disabled = switch(key, value)?,
             "strict" => self.strict = switch(key, value)?,
+            "overbudget" => self.over_budget = switch(key, value)?,
             "against" => self.against = value.trim().into(),
             "head" => self.head = value.trim().into(),
+            "bisect" => self.bisect = switch(key, value)?,
             "repeat" => self.repeat = value.trim().into(),
             "options" => self.add_options(value)?,
             _ => {
@@ -99,14 +108,35 @@ impl Request {
                 "skip-unsupported" => self.skip_unsupported = true,
                 "include-disabled" => self.include_disabled = true,
                 "strict" => self.strict = true,
+                "over-budget" => self.over_budget = true,
+                "bisect" => self.bisect = true,
                 _ if word.contains('=') => self.set.push(word.into()),
                 _ => {
-                    let next = "Use skip-unsupported, include-disabled, strict or KEY=VALUE.";
+                    let next = "Use skip-unsupported, include-disabled, over-budget, strict, \
+                        bisect or KEY=VALUE.";
                     return Err(Error::new(format!("Unknown option '{word}'"), next));
                 }
             }
         }
         Ok(())
+    }
+
+    /// Whether it says where to run, and so can't start a workflow for each platform by surprise.
+    pub(crate) fn names_a_place(&self) -> bool {
+        let lists = [&self.os, &self.devices, &self.suite];
+        lists.iter().any(|list| text::items(list).next().is_some())
+    }
+
+    /// For an A/B request of one thing against itself. `tip` is the head if it names none.
+    pub(crate) fn note_on_same_sides(&self, tip: &str) -> Option<String> {
+        let head = if self.head.is_empty() {
+            tip
+        } else {
+            &self.head
+        };
+
+        (!head.is_empty() && head == self.against)
+            .then(|| "The base and the head are the same code, so only noise can show".into())
     }
 
     /// How bad it is to name a model, or an exclusion, that matches nothing.

@@ -34,6 +34,15 @@ impl ShownName {
         }
     }
 
+    /// Whether the two could show one name.
+    pub fn may_be(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Absent, _) | (_, Self::Absent) => true,
+            (Self::Whole(name), shown) | (shown, Self::Whole(name)) => shown.fits(name),
+            (Self::CutShort(a), Self::CutShort(b)) => a.starts_with(b) || b.starts_with(a),
+        }
+    }
+
     /// The name for people, with `…` where it was cut.
     pub fn label(&self) -> Option<String> {
         match self {

@@ -26,6 +26,7 @@ impl Request {
             pairs.push((name, "true".into()));
         }
         pairs.push(("against", self.against.clone()));
+        pairs.push(("head", self.head.clone()));
         pairs.push(("repeat", self.repeat.clone()));
 
         pairs.retain(|(_, value)| !value.is_empty());
@@ -58,6 +59,8 @@ impl Request {
             ("skip-unsupported", self.skip_unsupported),
             ("include-disabled", self.include_disabled),
             ("strict", self.strict),
+            ("over-budget", self.over_budget),
+            ("bisect", self.bisect),
         ];
         all.into_iter()
             .filter_map(|(name, is_on)| is_on.then_some(name))

@@ -9,6 +9,7 @@ use super::params::{self, AskedParams};
 use super::{devices, repeats};
 use crate::catalog::{Catalog, Suite, Variant};
 use crate::plan::note::Notes;
+use crate::plan::planned::DEFAULT_REPEATS;
 use crate::plan::request::Request;
 use crate::text;
 
@@ -21,7 +22,7 @@ pub struct Asked<'a> {
     pub delegates: Vec<&'a str>,
     pub exclusions: Vec<Exclusion<'a>>,
     pub params: AskedParams,
-    /// How many runs each side of an A/B run has. None for a plain run.
+    /// How many runs each side of an A/B run has, where the request states it.
     pub repeats: Option<usize>,
 }
 
@@ -47,6 +48,14 @@ impl<'a> Asked<'a> {
             params,
             repeats,
         }
+    }
+
+    /// How many jobs a cell on this platform takes.
+    pub fn jobs_on(&self, catalog: &Catalog, platform: &str) -> usize {
+        if self.request.against.is_empty() || catalog.pairs_on(platform) {
+            return 1;
+        }
+        2 * self.repeats.unwrap_or(DEFAULT_REPEATS)
     }
 
     /// The request in the catalog's spelling, with suites and platforms unfolded.

@@ -11,5 +11,5 @@ mod repeats;
 pub use asked::Asked;
 pub use configs::once_each;
 pub use exclusions::Exclusion;
-pub use models::AskedModel;
-pub use repeats::DEFAULT_REPEATS;
+pub use models::{AskedModel, family_of};
+pub use repeats::MAX_REPEATS;

@@ -100,6 +100,12 @@ fn typed_names<'a>(catalog: &'a Catalog, request: &'a Request) -> Vec<&'a str> {
     names
 }
 
+/// None for an unknown model.
+pub fn family_of<'a>(catalog: &'a Catalog, name: &str) -> Option<&'a Family> {
+    let is_valid = catalog.known_model(name).is_some() || catalog.accepts_name(name);
+    catalog.family(name).filter(|_| is_valid)
+}
+
 fn look_up<'a>(
     catalog: &'a Catalog,
     request: &Request,
@@ -108,8 +114,7 @@ fn look_up<'a>(
 ) -> AskedModel<'a> {
     let listed = catalog.known_model(typed);
     let name = listed.unwrap_or(typed);
-    let is_valid = listed.is_some() || catalog.accepts_name(typed);
-    let family = if is_valid { catalog.family(name) } else { None };
+    let family = family_of(catalog, name);
 
     if let Some(family) = family {
         if !family.warn.is_empty() {

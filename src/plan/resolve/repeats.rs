@@ -2,16 +2,18 @@
 
 use crate::error::{Error, Result};
 use crate::plan::note::{Notes, Severity};
-use crate::plan::planned::MAX_JOBS;
+use crate::plan::planned::{DEFAULT_REPEATS, MAX_JOBS};
 use crate::plan::request::Request;
 
-/// The fewest runs a side with which most real changes are found.
-pub const DEFAULT_REPEATS: usize = 5;
 /// With any more, the two sides of even one cell would not fit a matrix.
-const MAX_REPEATS: usize = MAX_JOBS / 2;
+pub const MAX_REPEATS: usize = MAX_JOBS / 2;
 
-/// None for a plain run.
+/// The number that an A/B request states. None for a plain run too.
 pub fn resolve(request: &Request, notes: &mut Notes) -> Option<usize> {
+    if request.repeat.is_empty() {
+        return None;
+    }
+
     let repeats = match parse(&request.repeat) {
         Ok(repeats) => repeats,
         Err(error) => {
@@ -21,10 +23,8 @@ pub fn resolve(request: &Request, notes: &mut Notes) -> Option<usize> {
     };
 
     if request.against.is_empty() {
-        if !request.repeat.is_empty() {
-            let next = "Name the base to run against, or leave them out.";
-            notes.refuse("Repeats are for an A/B run", next);
-        }
+        let next = "Name the base to run against, or leave them out.";
+        notes.refuse("Repeats are for an A/B run", next);
         return None;
     }
 
@@ -37,10 +37,6 @@ pub fn resolve(request: &Request, notes: &mut Notes) -> Option<usize> {
 }
 
 fn parse(typed: &str) -> Result<usize> {
-    if typed.is_empty() {
-        return Ok(DEFAULT_REPEATS);
-    }
-
     match typed.parse() {
         Ok(repeats @ 1..=MAX_REPEATS) => Ok(repeats),
         _ => Err(Error::new(
