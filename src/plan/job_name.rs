@@ -48,7 +48,7 @@ struct ListedValues<'a> {
 /// What one position in a job's name holds if the job is a given cell's.
 enum Expected {
     Word(String),
-    /// Another planner can deal other pools and have other params, so any of those will do.
+    /// Another planner can have other pools, params and history, so any value will do.
     Anything,
 }
 
@@ -137,7 +137,7 @@ impl<'a> JobName<'a> {
 
         let has_right_length = match shown.get(expected.len()) {
             // Only the axes of an A/B run may follow the row, and the side is the first of them.
-            Some(extra) => plan.repeats() > 0 && (is_cut || Side::parse(extra).is_some()),
+            Some(extra) => plan.is_ab() && (is_cut || Side::parse(extra).is_some()),
             None => is_cut || shown.len() == expected.len(),
         };
 
@@ -224,9 +224,9 @@ fn expected_values(plan: &Plan, cell: &Cell, stage: Stage) -> Vec<Expected> {
             continue;
         }
 
-        let can_differ = template::names(pattern)
-            .iter()
-            .any(|name| *name == "pool" || name.starts_with("params."));
+        let can_differ = template::names(pattern).iter().any(|name| {
+            *name == "pool" || name.starts_with("params.") || template::OF_JOB.contains(name)
+        });
         for word in words(value) {
             expected.push(if can_differ {
                 Expected::Anything

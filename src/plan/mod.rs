@@ -6,6 +6,7 @@
 
 mod cell;
 mod cell_ref;
+mod completion;
 mod deal;
 mod decided_by;
 mod draft;
@@ -21,6 +22,7 @@ mod planned;
 mod request;
 mod resolve;
 mod rules;
+mod schedule;
 mod seat;
 mod select;
 mod shown;
@@ -31,15 +33,19 @@ pub mod spec;
 mod spelling;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
+mod time_limit;
 
-pub use cell::Cell;
+pub use cell::{Cell, Export};
 pub use cell_ref::CellRef;
 pub use decided_by::DecidedBy;
 pub use excluded::Excluded;
+pub use ids::CellId;
 pub use job_name::{JobName, Stage};
 pub use matrix::{Side, include};
 pub use note::{Note, Severity};
-pub use planned::{MAX_JOBS, Plan};
+pub use planned::{DEFAULT_REPEATS, MAX_JOBS, Plan};
 pub use request::Request;
-pub use resolve::DEFAULT_REPEATS;
+pub use resolve::MAX_REPEATS;
+pub use schedule::Schedule;
 pub use shown::{ShownName, ShownNames};
+pub use time_limit::{job_limit, limit_investigation};

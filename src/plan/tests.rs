@@ -1,3 +1,5 @@
+mod paired;
+
 use std::collections::HashSet;
 
 use itertools::Itertools;
@@ -85,6 +87,72 @@ fn a_cell_moves_alone_to_a_variant_that_has_what_it_needs() {
 
     let too_big_for_phones = small("models=big/x&devices=phone+old,box");
     assert_eq!(cells(&too_big_for_phones), ["big/x plain box"]);
+}
+
+const SIZES: &str = r#"version = 1
+configs.c = {}
+devices.gpu.sized_by = "n"
+devices.gpu.variants.x8.args.n = 8
+devices.gpu.variants.x1.args.n = 1
+devices.gpu.variants.x4.args.n = 4
+families = [
+  { models = "s" },
+  { models = "m", needs = "n >= 2" },
+  { models = "xl", needs = "n > 8" },
+]
+"#;
+
+#[test]
+fn a_cell_runs_once_on_the_smallest_size_that_fits_whichever_is_asked_for() {
+    let catalog = Catalog::parse(SIZES).unwrap();
+
+    for devices in [
+        "",
+        "&devices=gpu",
+        "&devices=gpu+x1",
+        "&devices=gpu+x4,gpu+x8",
+    ] {
+        let plan = draft(&catalog, &format!("models=s,m,xl{devices}"));
+        assert_eq!(cells(&plan), ["s c gpu+x1", "m c gpu+x4"], "{devices}");
+        assert!(
+            plan.notes
+                .iter()
+                .all(|note| !note.message.contains("smallest"))
+        );
+    }
+}
+
+#[test]
+fn only_the_chosen_size_is_checked_against_disabled_rules_and_each_size_needs_its_number() {
+    let toml = format!("{SIZES}disabled = [{{ device = 'gpu+x1', reason = 'Gone' }}]");
+    let plan = draft(&Catalog::parse(&toml).unwrap(), "models=s,m&devices=gpu+x1");
+    assert_eq!(cells(&plan), ["m c gpu+x4"]);
+
+    let error = Catalog::parse(&SIZES.replace("n = 4", "n = 'four'")).unwrap_err();
+    assert!(error.to_string().contains("'gpu+x4' has no number 'n'"));
+}
+
+#[test]
+fn a_disabled_rule_covers_every_combination_of_its_lists() {
+    let with_lists = |models: &str| {
+        let lists = format!(r#"model = {models}, device = ["box", "phone+old"]"#);
+        Catalog::parse(&SMALL.replace(
+            r#"model = "tiny", config = "plain", device = "phone+new""#,
+            &lists,
+        ))
+    };
+
+    let catalog = with_lists(r#"["tiny", "big/*"]"#).unwrap();
+    let plan = draft(&catalog, "models=tiny,big/x,org/y&devices=box,phone+old");
+    assert_eq!(cells(&plan), ["org/y plain box", "org/y plain phone+old"]);
+    assert!(
+        json!(plan)
+            .to_string()
+            .contains("disabled: big/* phone+old")
+    );
+
+    let misspelled = with_lists(r#"["big/*", "tinny"]"#).unwrap_err();
+    assert!(misspelled.to_string().contains("Unknown model 'tinny'"));
 }
 
 #[test]
