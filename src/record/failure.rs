@@ -4,7 +4,7 @@ use super::info::Info;
 use super::v3::Record;
 
 /// The metric of such a record. Its one value, 0, is no measurement.
-const FAILURE_METRIC: &str = "FAILURE_REPORT";
+pub const FAILURE_METRIC: &str = "FAILURE_REPORT";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum FailureKind {
@@ -38,13 +38,22 @@ impl Record {
             .with_info(Info::Cause, cause)
     }
 
+    /// The failure of one of a tool's own tests.
+    pub fn failed_test(tool: &str, test: &str, why: &str) -> Self {
+        let mut failure = Self::failure(tool, FailureKind::Device, &format!("{test}: {why}"));
+        failure.model.name = test.into();
+        failure
+    }
+
     pub fn is_failure(&self) -> bool {
         self.metric.name == FAILURE_METRIC
     }
 
     /// Whether the record measured anything.
     pub fn has_values(&self) -> bool {
-        !self.is_failure() && self.metric.samples.iter().any(Option::is_some)
+        !self.is_failure()
+            && !self.is_bisection()
+            && self.metric.samples.iter().any(Option::is_some)
     }
 
     pub fn failure_kind(&self) -> Option<FailureKind> {
@@ -59,8 +68,14 @@ impl Record {
             return self.info(Info::Cause).into();
         }
 
-        let kind = self.info(Info::FailureType);
-        let conclusion = self.info(Info::JobConclusion);
-        format!("{kind} {conclusion}").trim().into()
+        let what = match self.failure_kind() {
+            Some(FailureKind::Device) => "The run on the device",
+            Some(FailureKind::Export) => "The export",
+            Some(FailureKind::Job) | None => "The job",
+        };
+        match self.info(Info::JobConclusion).to_lowercase().as_str() {
+            "" | "failure" | "failed" => format!("{what} failed"),
+            other => format!("{what} failed ({other})"),
+        }
     }
 }

@@ -20,6 +20,8 @@ pub enum Info {
     Reader,
     /// The physical machine, by a tool's name for it.
     Instance,
+    /// The computer on which `run` measured.
+    Host,
     /// The commit of the tool that measured.
     BuildCommit,
     /// The benchmark program's file name, without its folder.
@@ -31,6 +33,15 @@ pub enum Info {
     FailureType,
     /// Why it failed, in words.
     Cause,
+    /// How many seconds the command took that made this run.
+    #[strum(serialize = "run_seconds")]
+    Seconds,
+    /// When an A/B run on one machine was to stop, as JSON.
+    #[strum(serialize = "ab_rounds")]
+    Rounds,
+    /// A search for a commit, with all its runs, as JSON.
+    #[strum(serialize = "bisection_report")]
+    Bisection,
 
     // The rest are ExecuTorch's, for Device Farm.
     AppType,

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::failure::FAILURE_METRIC;
 use super::v3::Record;
 use crate::catalog::ReportedName;
 
@@ -23,6 +24,24 @@ impl SeriesKey {
             device: record.device().into(),
             os: record.os().into(),
             metric: record.metric.name.clone(),
+        }
+    }
+
+    /// Outside a pool, `run` names the device `DEVICE (on HOST)`, though the cell's id is the same.
+    pub fn is_of_pool(&self) -> bool {
+        self.device.host.is_empty()
+    }
+
+    pub fn is_of_failure(&self) -> bool {
+        self.metric == FAILURE_METRIC
+    }
+
+    /// For people. A failure's key has no metric to speak of.
+    pub fn shown_metric(&self) -> &str {
+        if self.is_of_failure() {
+            ""
+        } else {
+            &self.metric
         }
     }
 

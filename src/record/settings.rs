@@ -18,6 +18,15 @@ pub type Settings = BTreeMap<String, String>;
 /// The setting that holds `benchmark.name`.
 pub const BENCHMARK_SETTING: &str = "benchmark";
 
+/// The setting that holds github-action-benchmark's name for a workflow's benchmarks.
+pub const SUITE_SETTING: &str = "suite";
+
+/// The setting that marks a record of another tool's history.
+pub const IMPORTED_SETTING: &str = "imported_from";
+
+/// The setting that marks a record from a tool's table, where the tool can write JSON beside it.
+pub const PRINTED_SETTING: &str = "printed_as";
+
 /// Keys that count repetitions or say where and when one ran. Records that differ only in these
 /// are samples of one thing.
 const BOOKKEEPING: [&str; 19] = [
@@ -49,6 +58,26 @@ const WRAPPERS: [&str; 5] = ["args", "config", "parameters", "params", "settings
 const OF_RUNNER: [&str; 2] = ["gpu_count", "gpu_info"];
 
 impl Record {
+    /// A setting that splits a series only if it varies as a workload does. It never becomes part
+    /// of the record's name, so a history goes on where it changes. An empty value sets nothing.
+    pub fn with_setting(mut self, key: &str, value: &str) -> Self {
+        if !value.is_empty() {
+            self.benchmark.extra_info.insert(key.into(), value.into());
+        }
+        self
+    }
+
+    /// What [`Self::with_setting`] has set, or else nothing.
+    pub fn setting(&self, key: &str) -> &str {
+        let value = self.benchmark.extra_info.get(key);
+        value.map_or("", String::as_str)
+    }
+
+    /// Whether it is of another tool's history, and so of no run that collects it.
+    pub fn is_imported(&self) -> bool {
+        !self.setting(IMPORTED_SETTING).is_empty()
+    }
+
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::new();
         add(&mut settings, BENCHMARK_SETTING, &self.benchmark.name);
