@@ -99,8 +99,9 @@ impl Report {
 
 impl CellReport {
     fn new(plan: &Plan, cell: &Cell, records: Vec<&Record>, evidence: Option<&Evidence>) -> Self {
-        let records = current(records);
-        let (outcome, detail) = outcome(&records, plan.turns().len(), evidence);
+        let schedule = plan.schedule(cell);
+        let records = current(records, schedule);
+        let (outcome, detail) = outcome(&records, schedule, evidence);
 
         Self {
             id: cell.id.as_str().into(),

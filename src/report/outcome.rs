@@ -4,6 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
+use crate::plan::{Schedule, Side};
 use crate::record::{FailureKind, Info, Record};
 use crate::text::{count, some_of};
 
@@ -47,24 +48,29 @@ pub struct Evidence {
 
 /// A cell's records that still count, each once. A job's later attempt replaces its earlier ones,
 /// and a result shows that the export has worked since it failed.
-pub fn current(records: Vec<&Record>) -> Vec<&Record> {
+pub fn current<'a>(records: Vec<&'a Record>, schedule: Schedule) -> Vec<&'a Record> {
+    // All rounds of a paired cell are one job's, and its next attempt may take fewer of them.
+    let job = |record: &'a Record| {
+        let is_of_round = schedule.is_paired() && !is_export_failure(record);
+        (!is_of_round).then(|| turn(record))
+    };
     let attempt = |record: &Record| record.stamp.attempt_number();
-    let attempts = records.iter().map(|record| (turn(record), attempt(record)));
+    let attempts = records.iter().map(|record| (job(record), attempt(record)));
     let last_attempts = attempts.into_grouping_map().max();
     let is_measured = records.iter().any(|record| record.has_values());
 
     records
         .into_iter()
-        .filter(|record| attempt(record) == last_attempts[&turn(record)])
+        .filter(|record| attempt(record) == last_attempts[&job(record)])
         .filter(|record| !(is_measured && is_export_failure(record)))
         .unique_by(|record| json!(record))
         .collect()
 }
 
-/// The outcome and its detail. `turns` is how many runs an A/B plan has for each cell.
+/// The outcome and its detail.
 pub fn outcome(
     records: &[&Record],
-    turns: usize,
+    schedule: Schedule,
     evidence: Option<&Evidence>,
 ) -> (Outcome, String) {
     let (measured, failed): (Vec<&Record>, Vec<&Record>) =
@@ -77,15 +83,32 @@ pub fn outcome(
     }
 
     let done = measured.iter().map(|record| turn(record)).unique().count();
-    if done < turns {
+    let runs = expected_runs(schedule, &measured);
+    if done < runs {
         return (
             Outcome::PartlyMeasured,
-            format!("{done} of {turns} runs gave results"),
+            format!("{done} of {runs} runs gave results"),
         );
     }
 
     let metrics = measured.iter().map(|record| &record.metric.name).unique();
-    (Outcome::Measured, count(metrics.count(), "metric"))
+    let mut detail = count(metrics.count(), "metric");
+    if schedule.is_paired() {
+        detail += &format!(", {}", count(done / Side::BOTH.len(), "round"));
+    }
+    (Outcome::Measured, detail)
+}
+
+/// Where the job chose when to stop, they are both sides of each round up to its last.
+fn expected_runs(schedule: Schedule, measured: &[&Record]) -> usize {
+    let round = |record: &&Record| record.info(Info::Repeat).parse().ok();
+
+    let rounds = match schedule {
+        Schedule::Once => return 1,
+        Schedule::Rounds(rounds) | Schedule::JobPerRun(rounds) => rounds,
+        Schedule::UntilSure => measured.iter().filter_map(round).fold(1, usize::max),
+    };
+    rounds.saturating_mul(Side::BOTH.len())
 }
 
 fn without_results(failed: &[&Record], evidence: Option<&Evidence>) -> (Outcome, String) {

@@ -1,9 +1,10 @@
 //! The step between exporting and measuring. GitHub can't make a job wait for one row of a matrix,
 //! so the rows are filtered.
 
-use crate::catalog::{Args, Config};
-use crate::plan::{Cell, CellRef, Plan, Side};
-use crate::record::{FailureKind, Info, Record};
+use super::failure::failure_of;
+use crate::catalog::Args;
+use crate::plan::{Cell, Plan, Side};
+use crate::record::{FailureKind, Record};
 
 pub struct Readiness {
     /// The matrix rows whose exports were built.
@@ -14,9 +15,10 @@ pub struct Readiness {
 
 /// `built` names each export that was built by its id and, in an A/B run, its side.
 pub fn ready(plan: &Plan, built: &[String]) -> Readiness {
-    let sides = match plan.repeats() {
-        0 => vec![None],
-        _ => Side::BOTH.map(Some).into(),
+    let sides = if plan.is_ab() {
+        Side::BOTH.map(Some).into()
+    } else {
+        vec![None]
     };
 
     let mut rows = Vec::new();
@@ -30,29 +32,19 @@ pub fn ready(plan: &Plan, built: &[String]) -> Readiness {
         if lacking.is_empty() {
             rows.extend(plan.rows_of(cell));
         }
-        failures.extend(lacking.into_iter().map(|side| failure(plan, cell, side)));
+        failures.extend(
+            lacking
+                .into_iter()
+                .map(|side| export_failure(plan, cell, side)),
+        );
     }
     Readiness { rows, failures }
 }
 
-fn failure(plan: &Plan, cell: &Cell, side: Option<Side>) -> Record {
+fn export_failure(plan: &Plan, cell: &Cell, side: Option<Side>) -> Record {
     let cause = match side {
         Some(side) => format!("The {}'s export failed", side.name()),
         None => "The export failed".into(),
     };
-    let config = Config {
-        name: cell.config.clone(),
-        args: cell.args.clone(),
-        ..Config::default()
-    };
-
-    let mut record = Record::failure(&plan.catalog, FailureKind::Export, &cause)
-        .named_by(&CellRef::named(&cell.model, config))
-        .on(&cell.device_label(), "")
-        .with_info(Info::CellId, cell.id.as_str())
-        .with_info(Info::Side, side.map_or("", Side::name));
-
-    let commit = side.map(|side| plan.commit_of(side));
-    record.stamp.commit = commit.filter(|hash| !hash.is_empty()).map(Into::into);
-    record
+    failure_of(plan, cell, side, FailureKind::Export, &cause)
 }

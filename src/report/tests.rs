@@ -1,3 +1,5 @@
+mod paired;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -50,6 +52,18 @@ fn a_result_that_fits_two_cells_is_unplaced_and_a_later_attempt_wins() {
         [Outcome::Missing, Outcome::Missing, Outcome::Measured]
     );
     assert!(report.unplaced[0].reason.contains("several cells"));
+}
+
+#[test]
+fn only_a_cell_that_left_nothing_gets_a_failure_written_for_it() {
+    let plan = executorch("models=mv3&os=android");
+    let died = Record::failure("", FailureKind::Job, "died")
+        .with_info(Info::CellId, plan.cells[0].id.as_str());
+
+    let failures = failures_of_missing(&plan, &report(&plan, vec![died]));
+
+    let cells: Vec<_> = failures.iter().map(|it| it.info(Info::CellId)).collect();
+    assert_eq!(cells, [plan.cells[1].id.as_str()]);
 }
 
 /// The index of a cell, which may lie past the plan's, and a failure or else a measurement.
