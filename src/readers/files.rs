@@ -9,7 +9,12 @@ use crate::error::Error;
 use crate::text::{count, first_few, some_of};
 
 /// The endings of the files in a folder or an archive that are worth opening.
-const EXTENSIONS: [&str; 6] = ["json", "jsonl", "ndjson", "log", "txt", "zip"];
+const EXTENSIONS: [&str; 9] = [
+    "json", "jsonl", "ndjson", "log", "txt", "csv", "tsv", "md", "zip",
+];
+
+/// github-action-benchmark's history. No other script is opened.
+const HISTORY: &str = "data.js";
 
 /// How many files a message names.
 pub const MOST_NAMED: usize = 5;
@@ -121,7 +126,12 @@ impl FileErrors {
 
 /// Whether a file in a folder or an archive is worth opening.
 pub fn is_result_name(path: &str) -> bool {
-    !file_name(path).starts_with('.') && EXTENSIONS.contains(&ending(path).as_str())
+    let has_ending = EXTENSIONS.contains(&ending(path).as_str());
+    let name = file_name(path);
+
+    // A table there is an example, and no result.
+    let is_readme = name.eq_ignore_ascii_case("README.md");
+    (has_ending && !name.starts_with('.') && !is_readme) || name == HISTORY
 }
 
 /// Whether the file, or a folder on the way to it, has a name like `.git`.

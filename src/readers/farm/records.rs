@@ -171,6 +171,7 @@ impl FarmPhone {
                 true => PoolKind::Private,
                 false => PoolKind::Public,
             },
+            host: String::new(),
         }
     }
 

@@ -8,6 +8,6 @@ mod pieces;
 mod scanner;
 
 pub use objects::Objects;
-pub use piece::{BUNDLE_MARK, Kind, Piece, ends_early};
-pub use pieces::Pieces;
+pub use piece::{BUNDLE_MARK, Kind, Piece, ends_early, has_words};
+pub use pieces::{MAX_LINE, Pieces};
 pub use scanner::MAX_DEPTH;

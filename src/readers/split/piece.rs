@@ -8,8 +8,11 @@ use crate::error::{Error, Result};
 pub const BUNDLE_MARK: &str = "benchmatrix_bundle";
 
 const MAX_OBJECT: usize = 16 << 20;
-/// A bundle's first object lists every run and machine: over 16 MiB for a year of 400 series.
-const MAX_BUNDLE_HEAD: usize = 256 << 20;
+const MAX_LARGE_OBJECT: usize = 256 << 20;
+
+/// The first keys of the objects that are often large. A bundle's lists every run and machine, and
+/// `data.js` is a whole history. pytest-benchmark and BenchmarkDotNet put all samples in one.
+const LARGE_OBJECTS: [&str; 4] = [BUNDLE_MARK, "lastUpdate", "machine_info", "Title"];
 
 /// What Python, Google Benchmark and `printf` write for a number that JSON doesn't have.
 const NOT_FINITE: [&str; 8] = [
@@ -67,10 +70,14 @@ impl Piece {
     }
 
     pub fn is_bundle_head(&self) -> bool {
+        self.has_first_key(BUNDLE_MARK)
+    }
+
+    fn has_first_key(&self, name: &str) -> bool {
         let rest = self.bytes.strip_prefix(b"{").unwrap_or_default();
         let key = rest.trim_ascii_start().strip_prefix(b"\"");
 
-        key.and_then(|key| key.strip_prefix(BUNDLE_MARK.as_bytes()))
+        key.and_then(|key| key.strip_prefix(name.as_bytes()))
             .is_some_and(|rest| rest.starts_with(b"\""))
     }
 
@@ -117,8 +124,9 @@ impl Piece {
     }
 
     fn check_size(&self, size: usize) -> Result<()> {
-        let limit = if size > MAX_OBJECT && self.is_bundle_head() {
-            MAX_BUNDLE_HEAD
+        let is_large = || LARGE_OBJECTS.iter().any(|key| self.has_first_key(key));
+        let limit = if size > MAX_OBJECT && is_large() {
+            MAX_LARGE_OBJECT
         } else {
             MAX_OBJECT
         };

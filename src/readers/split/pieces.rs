@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::readers::unread::unreadable;
 
 /// A longer line of a log is read in pieces of this size. No measurement comes near it.
-const MAX_LINE: usize = 1 << 20;
+pub const MAX_LINE: usize = 1 << 20;
 
 pub struct Pieces<R> {
     source: R,
