@@ -6,31 +6,45 @@ use serde_json::Value;
 
 use super::file_results::FileResults;
 use super::formats::READERS;
+use super::home_folders::without_home_folders;
 use super::leftovers::{Leftovers, no_known_format};
+use super::logs::{Logs, OpenLog};
 use super::packed;
+use super::patterns::Patterns;
+use super::plain_text::PlainText;
 use super::repeats::join_repeats;
 use super::split::{BUNDLE_MARK, Kind, Objects, Piece, Pieces, ends_early};
 use super::tell_apart::tell_apart;
 use super::unread::{Caveats, Unread, unreadable};
+use crate::catalog::Pattern;
 use crate::error::{Error, Result};
 use crate::record::{Info, Record};
 
 /// Every record of one result file.
 pub fn read(source: impl BufRead) -> Result<FileResults, Unread> {
-    let mut content = Content::open(source)?;
+    read_with(source, &[])
+}
 
-    while let Some(found) = content.next()? {
-        match found {
-            Found::Result(object) => content.read_object(&object)?,
-            Found::Bundle(_) => {
-                return Err(Unread::Foreign(Error::new(
-                    "it is a bundle, which holds no records",
-                    "Give it to `compare` or `history`.",
-                )));
-            }
-        }
-    }
+/// As [`read`], with what a catalog's patterns find too.
+pub fn read_with(source: impl BufRead, patterns: &[Pattern]) -> Result<FileResults, Unread> {
+    let mut content = Content::open(source, patterns)?;
+    content.read_all()?;
     content.finish()
+}
+
+/// The records in what a program printed. That can be anything at all, so it is broken only if some
+/// of it is of a known format. Otherwise it gives None.
+pub fn read_printed(source: impl BufRead, patterns: &[Pattern]) -> Result<Option<FileResults>> {
+    let Ok(mut content) = Content::open(source, patterns) else {
+        return Ok(None);
+    };
+    let outcome = content.read_all();
+    if !content.has_json_results && !content.logs.is_known() {
+        return Ok(None);
+    }
+
+    outcome?;
+    Ok(Some(content.finish()?))
 }
 
 pub enum Found {
@@ -49,7 +63,8 @@ pub struct ResultObject {
 
 /// A file that is being read.
 pub struct Content<R> {
-    pieces: Pieces<R>,
+    pieces: Pieces<PlainText<R>>,
+    logs: Logs,
     leftovers: Leftovers,
     /// What each reader has found so far, in the order of [`READERS`].
     records: Vec<Vec<Record>>,
@@ -58,27 +73,27 @@ pub struct Content<R> {
     has_json_results: bool,
     /// Some records went to the caller, and are not in `records`.
     has_given_records: bool,
-    /// The title of the reader whose log this is.
-    log_of: Option<&'static str>,
-    /// The first line that stops inside a measurement.
-    log_cut_at: Option<usize>,
 }
 
 impl<R: BufRead> Content<R> {
-    pub fn open(mut source: R) -> Result<Self, Unread> {
+    pub fn open(mut source: R, patterns: &[Pattern]) -> Result<Self, Unread> {
         if let Some(error) = packed::by_start(source.fill_buf().map_err(unreadable)?) {
             return Err(Unread::Foreign(error));
         }
 
         Ok(Self {
-            pieces: Pieces::new(source),
+            pieces: Pieces::new(PlainText::new(source)),
+            logs: Logs::new(
+                READERS
+                    .iter()
+                    .copied()
+                    .chain([&Patterns::new(patterns) as _]),
+            ),
             leftovers: Leftovers::default(),
             records: vec![Vec::new(); READERS.len()],
             mentions: Vec::new(),
             has_json_results: false,
             has_given_records: false,
-            log_of: None,
-            log_cut_at: None,
         })
     }
 
@@ -92,11 +107,28 @@ impl<R: BufRead> Content<R> {
 
             if piece.kind != Kind::Object {
                 self.pass(piece)?;
-            } else if let Some(found) = self.recognize(piece) {
+            } else if let Some(found) = self.recognize(piece)? {
                 return Ok(Some(found));
             }
         }
+
+        self.logs.end(self.has_json_results)?;
         Ok(None)
+    }
+
+    fn read_all(&mut self) -> Result<(), Unread> {
+        while let Some(found) = self.next()? {
+            match found {
+                Found::Result(object) => self.read_object(&object)?,
+                Found::Bundle(_) => {
+                    return Err(Unread::Foreign(Error::new(
+                        "it is a bundle, which holds no records",
+                        "Give it to `compare` or `history`.",
+                    )));
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn read_object(&mut self, object: &ResultObject) -> Result<()> {
@@ -115,7 +147,7 @@ impl<R: BufRead> Content<R> {
     }
 
     /// The rest of a bundle.
-    pub fn into_objects(self, head: Piece) -> Objects<R> {
+    pub fn into_objects(self, head: Piece) -> Objects<PlainText<R>> {
         Objects::new(head, self.pieces)
     }
 
@@ -124,7 +156,9 @@ impl<R: BufRead> Content<R> {
         let unclosed_array = (self.pieces.open_arrays() > 0).then(|| self.pieces.line());
         self.leftovers.end(unclosed_array);
 
-        let mut cut_at = self.log_cut_at;
+        let logs = self.take_logs();
+        let log_of = logs.first().map(|log| log.title);
+        let mut cut_at = logs.iter().filter_map(|log| log.found.cut_at).min();
         if self.has_json_results {
             if let Some(damage) = self.leftovers.damage() {
                 return Err(Unread::Broken(damage.clone()));
@@ -132,10 +166,10 @@ impl<R: BufRead> Content<R> {
             cut_at = cut_at.or(self.leftovers.cut_at()).or(unclosed_array);
         }
 
-        let records = self.take_records();
+        let records = self.take_records(logs);
         let has_said_why = cut_at.is_none() && !self.mentions.is_empty();
         if records.is_empty() && !self.has_given_records && !has_said_why {
-            return Err(self.why_nothing(cut_at));
+            return Err(self.why_nothing(cut_at, log_of));
         }
 
         // A log is expected to hold other JSON, so only a damaged result is worth a word.
@@ -149,9 +183,7 @@ impl<R: BufRead> Content<R> {
 
     /// Takes a piece that is text, or an object that broke off.
     fn pass(&mut self, piece: Piece) -> Result<()> {
-        if piece.has_words() {
-            self.read_line(&piece)?;
-        }
+        self.logs.read(&piece)?;
 
         match piece.kind {
             Kind::Text => self.leftovers.text(&piece),
@@ -160,51 +192,30 @@ impl<R: BufRead> Content<R> {
         Ok(())
     }
 
-    fn read_line(&mut self, piece: &Piece) -> Result<()> {
-        // A model's log can hold half a generated token, which is no UTF-8. One that was copied
-        // from a web page has no-break spaces.
-        let line = String::from_utf8_lossy(&piece.bytes).replace('\u{a0}', " ");
-
-        for (reader, records) in READERS.iter().zip(&mut self.records) {
-            if !reader.knows_line(&line) {
-                continue;
-            }
-
-            self.log_of = Some(reader.title());
-            records.extend(
-                reader
-                    .read_line(&line)
-                    .map_err(|error| piece.locate(error))?,
-            );
-            if reader.is_cut(&line) {
-                self.log_cut_at.get_or_insert(piece.line);
-            }
-        }
-        Ok(())
-    }
-
-    fn recognize(&mut self, piece: Piece) -> Option<Found> {
+    fn recognize(&mut self, piece: Piece) -> Result<Option<Found>> {
         let may_be_bundle = !self.has_json_results;
         if may_be_bundle && piece.is_bundle_head() {
-            return Some(Found::Bundle(piece));
+            return Ok(Some(Found::Bundle(piece)));
         }
 
-        let value = self.value(&piece)?;
+        let Some(value) = self.value(&piece) else {
+            return self.logs.read(&piece).map(|()| None);
+        };
         if may_be_bundle && value.get(BUNDLE_MARK).is_some() && !Record::fits(&value) {
-            return Some(Found::Bundle(piece));
+            return Ok(Some(Found::Bundle(piece)));
         }
         let Some(reader) = reader_of(&value) else {
             self.leftovers.unknown(&piece);
-            return None;
+            return self.logs.read(&piece).map(|()| None);
         };
 
         self.leftovers.result();
         self.has_json_results = true;
-        Some(Found::Result(ResultObject {
+        Ok(Some(Found::Result(ResultObject {
             piece,
             value,
             reader,
-        }))
+        })))
     }
 
     fn value(&mut self, object: &Piece) -> Option<Value> {
@@ -246,11 +257,31 @@ impl<R: BufRead> Content<R> {
         envelope.close_rows()
     }
 
-    fn take_records(&mut self) -> Vec<Record> {
+    /// A tool's table is left out beside its JSON, which has the same results with more digits.
+    fn take_logs(&mut self) -> Vec<OpenLog> {
+        let has_json = |id| {
+            let mut by_reader = READERS.iter().zip(&self.records);
+            by_reader.any(|(reader, records)| reader.id() == id && !records.is_empty())
+        };
+
+        let mut logs = self.logs.take();
+        logs.retain(|log| !has_json(log.id));
+        logs
+    }
+
+    fn take_records(&mut self, logs: Vec<OpenLog>) -> Vec<Record> {
         let mut records = Vec::new();
+        let mut add = |id, found: Vec<Record>| {
+            let impersonal = found.into_iter().map(|it| without_home_folders(it, id));
+            records.extend(impersonal.map(|it| it.with_info(Info::Reader, id)));
+        };
+
         for (reader, found) in READERS.iter().zip(self.records.drain(..)) {
-            let mark = |record: Record| record.with_info(Info::Reader, reader.id());
-            records.extend(reader.finish(found).into_iter().map(mark));
+            add(reader.id(), reader.finish(found));
+        }
+        for OpenLog { id, found, .. } in logs {
+            add(id, found.records);
+            self.mentions.extend(found.mentions);
         }
 
         let mut records = join_repeats(records);
@@ -258,18 +289,18 @@ impl<R: BufRead> Content<R> {
         records
     }
 
-    fn why_nothing(&self, cut_at: Option<usize>) -> Unread {
+    fn why_nothing(&self, cut_at: Option<usize>, log_of: Option<&str>) -> Unread {
         const NOTHING: &str = "nothing in the file is a measurement";
 
-        match (cut_at, self.log_of) {
+        match (cut_at, log_of) {
             (Some(line), _) if self.has_json_results => Unread::Broken(ends_early(line)),
             (Some(line), _) => Unread::Broken(Error::new(
-                format!("line {line}: the measurement has no list of values"),
+                format!("line {line}: the log stops before its first measurement is whole"),
                 "The log was cut short: get it again.",
             )),
             (None, _) if self.has_json_results => Unread::Foreign(no_known_format(NOTHING)),
             (None, Some(title)) => Unread::Foreign(Error::new(
-                format!("{NOTHING}, though it is one of the {title}"),
+                format!("{NOTHING}, though it is output of {title}"),
                 "Check that its tests ran, and that they measure something.",
             )),
             (None, None) => self.leftovers.why_nothing(),

@@ -13,6 +13,10 @@ use super::unread::Unread;
 use crate::error::Error;
 use crate::text::count;
 
+const V3: &str = r#"{"metric": {"name": "latency",
+            "benchmark_values": [9.1, 9.3],
+            "extra_info": {"unit": "ms", "better": "lower"}}}"#;
+
 #[derive(Default)]
 pub struct Leftovers {
     /// None while all is blank.
@@ -194,8 +198,12 @@ impl Leftovers {
 }
 
 pub fn no_known_format(cause: &str) -> Error {
-    let known = READERS.iter().map(|reader| reader.title()).join(", ");
-    let next = format!("benchmatrix reads these, in UTF-8: {known}.");
+    let mut titles = READERS.iter().map(|reader| reader.title()).unique();
+    let known = titles.join(", ");
+
+    let next = format!(
+        "benchmatrix reads these, in UTF-8: {known}.\nAny program can write a v3 record:\n{V3}"
+    );
     Error::new(cause, next)
 }
 

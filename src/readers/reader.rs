@@ -3,12 +3,13 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::log::Log;
 use crate::error::{Error, Result};
 use crate::json;
 use crate::record::{Record, lenient};
 
 /// Reads one tool's output. A JSON format implements [`Reader::fits`] and [`Reader::read_object`],
-/// and a log implements [`Reader::knows_line`] and [`Reader::read_line`].
+/// and a log implements [`Reader::log`].
 pub trait Reader: Sync {
     /// What its records carry as their `reader`. It is stored, so it must never change.
     fn id(&self) -> &'static str;
@@ -37,23 +38,23 @@ pub trait Reader: Sync {
         &[]
     }
 
-    /// Whether a line of text is of this tool's log.
-    fn knows_line(&self, _line: &str) -> bool {
+    /// A fresh reader for one file's lines, if the format is text.
+    fn log(&self) -> Option<Box<dyn Log>> {
+        None
+    }
+
+    /// Whether its log counts, errors included, only in a file that no other reader knows.
+    fn is_last_resort(&self) -> bool {
         false
     }
 
-    /// Whether a line that it knows stops inside a measurement.
-    fn is_cut(&self, _line: &str) -> bool {
+    /// Whether its log only adds to what the others find, and so never displaces a last resort.
+    fn is_addition(&self) -> bool {
         false
     }
 
-    /// The records in a line that it knows. Most lines have none.
-    fn read_line(&self, _line: &str) -> Result<Vec<Record>> {
-        Ok(Vec::new())
-    }
-
-    /// A last look at all that this reader found in one file, for a format whose entries depend
-    /// on each other.
+    /// A last look at all that this reader found in one file's objects, for a format whose entries
+    /// depend on each other.
     fn finish(&self, records: Vec<Record>) -> Vec<Record> {
         records
     }
@@ -77,4 +78,20 @@ pub fn samples(list: &Value, name: &str) -> Result<Vec<f64>> {
         let cause = format!("'{name}' is not a list of finite numbers");
         Error::new(cause, CHECK_THE_TOOL)
     })
+}
+
+pub fn number(value: &Value, name: &str) -> Result<f64> {
+    let cause = || format!("'{name}' is no finite number");
+    lenient::number(value).ok_or_else(|| Error::new(cause(), CHECK_THE_TOOL))
+}
+
+/// A list's items. Any other value has none.
+pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+/// The error for a text that stands where a measurement belongs.
+pub fn no_number(written: &str) -> Error {
+    let cause = format!("the value '{}' is no finite number", written.trim());
+    Error::new(cause, CHECK_THE_TOOL)
 }

@@ -6,8 +6,9 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use crate::error::Result;
+use crate::readers::home_folders::with_tildes;
 use crate::readers::reader::Reader;
-use crate::record::{FailureKind, Info, Record, direction, lenient};
+use crate::record::{Info, Record, direction, lenient};
 use crate::text::{count, members, plain, some_of};
 use crate::time;
 
@@ -88,7 +89,7 @@ impl Reader for GoogleBenchmark {
         let context = &object["context"];
         let host = plain(&context["host_name"]);
         let date = date(&plain(&context["date"])).unwrap_or_default();
-        let executable = plain(&context["executable"]);
+        let executable = with_tildes(&plain(&context["executable"]));
 
         let in_context = |record: Record| {
             record
@@ -152,10 +153,7 @@ impl GoogleRow<'_> {
         let test = self.test();
         if self.has_failed() {
             let message = self.text("error_message").unwrap_or_default();
-            let cause = format!("{test}: {message}");
-            let mut failure = Record::failure(BENCHMARK, FailureKind::Device, &cause);
-            failure.model.name = test.into();
-            return vec![failure];
+            return vec![Record::failed_test(BENCHMARK, test, message)];
         }
 
         let record = |(metric, value): (&str, f64)| {

@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::catalog::Better;
 use crate::error::{Error, Result};
+use crate::readers::log::{Findings, Log};
 use crate::readers::reader::Reader;
 use crate::record::{MetricInfo, Record, direction};
 use crate::text;
@@ -26,44 +27,54 @@ const TOKEN_RATE: &str = "Tokens Per Second, t/s";
 
 pub struct XcTest;
 
+#[derive(Default)]
+struct XcTestLog {
+    /// The latest line stops on its way to a measurement's label.
+    stops_early: bool,
+}
+
 impl Reader for XcTest {
     fn id(&self) -> &'static str {
         "xctest"
     }
 
     fn title(&self) -> &'static str {
-        "XCTest logs"
+        "XCTest"
     }
 
-    fn knows_line(&self, line: &str) -> bool {
-        let is_summary = line.trim_start().starts_with("Executed ") && line.contains(" test");
-        is_summary || line.contains(CASE) || line.contains("Test Suite '")
-    }
-
-    fn is_cut(&self, line: &str) -> bool {
-        let is_unfinished = |case: &str| {
-            let measured = case.split_once(MEASURED);
-            measured.is_some_and(|(_, rest)| Parts::of(rest).is_none())
-        };
-        cases(line).any(is_unfinished) || cases(line).last().is_some_and(stops_before_label)
-    }
-
-    fn read_line(&self, line: &str) -> Result<Vec<Record>> {
-        let mut records = Vec::new();
-
-        for case in cases(line) {
-            if let Some((test, rest)) = case.split_once(MEASURED)
-                && let Some(parts) = Parts::of(rest)
-            {
-                records.push(Measurement::parse(test, &parts)?.record());
-            }
-        }
-        Ok(records)
+    fn log(&self) -> Option<Box<dyn Log>> {
+        Some(Box::<XcTestLog>::default())
     }
 }
 
-/// What follows each [`CASE`]. A lone CR, or two processes that write at once, put several on one
-/// line.
+impl Log for XcTestLog {
+    fn read_line(&mut self, line: &str, found: &mut Findings) -> Result<()> {
+        let is_summary = line.trim_start().starts_with("Executed ") && line.contains(" test");
+        if is_summary || line.contains(CASE) || line.contains("Test Suite '") {
+            found.recognize();
+        }
+        if !line.is_empty() {
+            self.stops_early = cases(line).last().is_some_and(stops_before_label);
+        }
+
+        for (test, rest) in cases(line).filter_map(|case| case.split_once(MEASURED)) {
+            match Parts::of(rest) {
+                Some(parts) => found.add(Measurement::parse(test, &parts)?.record()),
+                None => found.cut(),
+            }
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, found: &mut Findings) -> Result<()> {
+        if self.stops_early {
+            found.cut();
+        }
+        Ok(())
+    }
+}
+
+/// What follows each [`CASE`]. Two processes that write at once put several on one line.
 fn cases(line: &str) -> impl Iterator<Item = &str> {
     line.split(CASE).skip(1)
 }
@@ -71,7 +82,7 @@ fn cases(line: &str) -> impl Iterator<Item = &str> {
 /// Whether the log ends in a test's name, or on the way from there to a measurement's label.
 fn stops_before_label(case: &str) -> bool {
     let after_name = case.find('\'').map_or("", |quote| &case[quote..]);
-    !case.contains(['\n', '\r']) && MEASURED.starts_with(after_name)
+    MEASURED.starts_with(after_name)
 }
 
 /// What follows [`MEASURED`].
