@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use serde_json::Value;
 
+use super::home_folders::with_tildes;
 use crate::catalog::Args;
 use crate::record::lenient;
 use crate::text;
@@ -48,6 +49,10 @@ const LARGEST_WHOLE: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 pub fn respelled(key: &str, value: &Value) -> Value {
     let default = DEFAULTS.iter().find(|(name, _)| *name == key);
     let default = default.map(|(_, default)| *default);
+
+    if key == "model_filename" {
+        return with_tildes(&text::plain(value)).into();
+    }
 
     // A file's name or a mask can look like a number, and is none.
     let is_text = key.starts_with("model_") || key == "cpu_mask";
