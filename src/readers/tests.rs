@@ -1,5 +1,13 @@
+mod general_tools;
+mod histories;
+mod llama_tables;
 mod messy_files;
 mod odd_members;
+mod patterns;
+mod runtimes;
+mod servers;
+mod table_traps;
+mod tables;
 mod tools;
 mod unread_files;
 
@@ -59,6 +67,13 @@ fn metrics(records: &[Record]) -> Vec<&str> {
     records.iter().map(|record| &*record.metric.name).collect()
 }
 
+fn own_settings(record: &Record) -> String {
+    let all = record.benchmark.extra_info.iter();
+    let own = all.filter(|(key, _)| Info::named(key).is_none());
+
+    own.map(|(key, value)| format!("{key}={value}")).join(" ")
+}
+
 fn summary(record: &Record) -> String {
     let fields = [
         &record.model.name,
@@ -69,6 +84,9 @@ fn summary(record: &Record) -> String {
         &json!(record.metric.samples).to_string(),
         record.metric_info(MetricInfo::Unit),
         record.metric_info(MetricInfo::Better),
+        record.metric_info(MetricInfo::Settings),
+        &own_settings(record),
+        record.info(Info::Date),
         record.info(Info::Cause),
     ];
     format!("{}\n", fields.join(" | ").trim_end_matches([' ', '|']))
@@ -76,12 +94,13 @@ fn summary(record: &Record) -> String {
 
 #[test]
 fn each_format_is_read_by_its_content() {
-    let mut all = String::new();
     for (name, file) in EXAMPLES.iter() {
-        all += &format!("{name}\n{}\n", records(file).iter().map(summary).join(""));
+        insta::assert_snapshot!(
+            name.as_str(),
+            records(file).iter().map(summary).join(""),
+            name
+        );
     }
-
-    insta::assert_snapshot!(all);
 }
 
 #[test]
@@ -115,13 +134,37 @@ fn a_byte_order_mark_crlf_and_chunk_borders_change_nothing() {
 }
 
 #[test]
+fn colours_and_the_time_stamps_of_a_ci_log_change_nothing() {
+    let stamps = [
+        "",
+        "2026-01-31T12:00:00.1234567Z ",
+        "bench (x64)\tRun it\t2026-01-31T12:00:00.1234567Z ",
+        "2026-01-31T12:00:00.123456Z 01O ",
+        "[2026-01-31T12:00:00.123Z] ",
+        "[12:00:00] ",
+    ];
+
+    for (file, stamp) in EXAMPLES.values().cartesian_product(stamps) {
+        let coloured = |line: &str| line.replace(' ', "\x1b[0m \x1b[1;32m");
+        let logged = |line| format!("{stamp}\x1b[2K{}\r\n", coloured(line));
+        let log = format!("\u{feff}{}", file.lines().map(logged).join(""));
+
+        assert_eq!(read(log.as_bytes()), read(file.as_bytes()), "{log}");
+    }
+}
+
+#[test]
 fn escapes_and_brackets_in_strings_survive_any_chunk_border() {
     let name = "a long name, with \"}] and \\\\\" in it\\";
     let file = json!([{ "metric": { "name": name } }, { "metric": { "name": "é" } }]).to_string();
 
     for size in 1..40 {
-        let results = read(BufReader::with_capacity(size, file.as_bytes())).unwrap();
-        assert_eq!(metrics(&results.records), [name, "é"]);
+        let mut objects = Objects::open(BufReader::with_capacity(size, file.as_bytes()));
+
+        for expected in [name, "é"] {
+            assert!(objects.advance().unwrap());
+            assert_eq!(objects.value().unwrap()["metric"]["name"], expected);
+        }
     }
 }
 

@@ -15,7 +15,7 @@ fn cause(file: &[u8]) -> String {
 fn only_an_xctest_log_is_said_to_lack_measurements() {
     assert!(cause(b"Test Case 'S.t' passed\n").contains("XCTest"));
 
-    for text in ["name,time\nf,1\n", "[INFO] {\"a\":1}\n", "a list: [\n"] {
+    for text in ["city,people\nf,1\n", "[INFO] {\"a\":1}\n", "a list: [\n"] {
         let Err(Unread::Foreign(error)) = read(text.as_bytes()) else {
             panic!("{text}");
         };
@@ -52,7 +52,7 @@ fn a_zip_names_the_files_that_it_does_not_open() {
         "b.JSON.GZ",
         "c.tgz",
         "d.ZIP",
-        "e.csv",
+        "e.png",
         ".git/HEAD",
         "x/.DS_Store",
     ];
@@ -69,16 +69,18 @@ fn a_zip_names_the_files_that_it_does_not_open() {
     assert_eq!(causes, expected);
     assert_eq!(
         errors.asides(),
-        ["Passed over 1 file with other endings: z/e.csv"]
+        ["Passed over 1 file with other endings: z/e.png"]
     );
 }
 
 #[test]
-fn only_a_bundles_head_may_be_over_16_mib() {
+fn only_objects_that_are_often_large_may_be_over_16_mib() {
     let padding = "x".repeat(17 << 20);
     let rest = format!(r#""runs":[],"details":[],"failures":[],"padding":"{padding}"}}]"#);
 
     assert!(dataset(&format!(r#"[{{ "benchmatrix_bundle":1,{rest}"#)).is_ok());
+    let history = include_str!("../examples/data.js").replace("A subject", &padding);
+    assert!(dataset(&history).is_ok());
     let error = Error::from(dataset(&format!("[{{{rest}")).unwrap_err());
     assert!(error.cause.contains("limit of 16 MiB"));
 }
