@@ -10,6 +10,7 @@
 //! `regroup` takes those steps, over all the datasets of a comparison at once so that they agree.
 
 mod alternation;
+mod copies;
 mod entry;
 mod family;
 mod naming;

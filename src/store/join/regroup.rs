@@ -1,9 +1,10 @@
 //! Takes every series out of the datasets, and puts its points back under the series they are of.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
+use super::copies::without_copies;
 use super::entry::{Entry, Role, are_alike, entries, grouped_by};
 use super::family::NameParts;
 use super::naming::{Distinctions, Names};
@@ -83,7 +84,7 @@ impl Joiner {
             return self.add_series(family, &nothing);
         }
 
-        let by_dimension = split_by_dimension(without_bare_copies(family)).into_iter();
+        let by_dimension = split_by_dimension(without_copies(family)).into_iter();
         let groups = by_dimension.flat_map(split_by_name).collect_vec();
         let ambiguous = self.names_with_several_units(&groups);
 
@@ -164,30 +165,6 @@ impl Joiner {
                 .push(series);
         }
     }
-}
-
-/// A bundle of 0.1.0 has no settings. Read together with its store, each result comes once with
-/// them and once without.
-fn without_bare_copies(mut entries: Vec<Entry>) -> Vec<Entry> {
-    let result = |entry: &Entry| {
-        (
-            entry.role,
-            entry.point.run,
-            entry.point.job,
-            entry.point.value.to_bits(),
-        )
-    };
-    let is_bare = |entry: &Entry| entry.point.detail.settings.is_empty();
-
-    if entries.iter().any(is_bare) {
-        let described: HashSet<_> = entries
-            .iter()
-            .filter(|entry| !is_bare(entry))
-            .map(result)
-            .collect();
-        entries.retain(|entry| !is_bare(entry) || !described.contains(&result(entry)));
-    }
-    entries
 }
 
 /// One job can run on several phones of a pool. They count alike.

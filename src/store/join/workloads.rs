@@ -14,7 +14,7 @@ use itertools::Itertools;
 use super::alternation::{alternates, moves_results};
 use super::entry::{Entry, Role};
 use crate::plan::Side;
-use crate::record::Info;
+use crate::record::{IMPORTED_SETTING, Info, SUITE_SETTING};
 use crate::store::run::{DAY, RunInfo};
 
 /// With fewer occasions it can't be seen whether values come again.
@@ -32,6 +32,8 @@ const ID_DIGITS: usize = 8;
 enum Occasion<'a> {
     Run(RunInfo),
     Commit(&'a str, Option<Side>),
+    /// A commit of another tool's history, which has fewer settings than a tool's own results.
+    Imported(&'a str),
     WholeSide(Role, Option<Side>),
     Day(i64),
 }
@@ -40,6 +42,7 @@ impl<'a> Occasion<'a> {
     fn of(entry: &Entry<'a>) -> Self {
         let run = entry.run;
         match (entry.role, run.time) {
+            _ if entry.setting(IMPORTED_SETTING).is_some() => Self::Imported(&run.commit),
             _ if run.id.is_some() => Self::Run(run.identity()),
             _ if !run.commit.is_empty() => Self::Commit(&run.commit, run.side),
             (Role::Side(_), _) => Self::WholeSide(entry.role, run.side),
@@ -51,7 +54,7 @@ impl<'a> Occasion<'a> {
     /// Whether one version of the tool made all its results. Only then does a setting that some of
     /// them lack mark another workload, and not an older tool.
     fn is_of_one_tool(&self) -> bool {
-        matches!(self, Self::Run(_) | Self::Commit(..))
+        matches!(self, Self::Run(_) | Self::Commit(..) | Self::Imported(_))
     }
 }
 
@@ -108,6 +111,8 @@ fn changing_keys<'a>(entries: &'a [Entry]) -> Vec<&'a str> {
 }
 
 /// The keys that take several values on one occasion, those whose values come again first.
+///
+/// The suite goes before all, as it is the one that an imported history and new results both have.
 fn swept_keys<'a>(keys: &[&'a str], by_occasion: &ByOccasion, entries: &[Entry]) -> Vec<&'a str> {
     let is_swept = |key: &&str| {
         let is_reading = || {
@@ -119,7 +124,7 @@ fn swept_keys<'a>(keys: &[&'a str], by_occasion: &ByOccasion, entries: &[Entry])
 
     let swept = keys.iter().copied().filter(is_swept);
     swept
-        .sorted_by_cached_key(|key| !comes_each_time(key, by_occasion))
+        .sorted_by_cached_key(|key| (*key != SUITE_SETTING, !comes_each_time(key, by_occasion)))
         .collect()
 }
 
