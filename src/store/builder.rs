@@ -1,21 +1,17 @@
 //! Gathers records into a dataset, at 48 bytes a record.
 
 use std::hash::Hash;
-use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
-use itertools::Itertools;
 use xxhash_rust::xxh64::xxh64;
 
-use super::dataset::Dataset;
 use super::failed_run::FailedRun;
 use super::memo::Memo;
-use super::reading::{Reading, Subject, points};
+use super::reading::{Reading, Subject, Subjects};
 use super::run::RunInfo;
-use super::series::{Detail, Series};
-use super::timeline::Timeline;
-use crate::record::{Id, Info, Record, SeriesKey};
-use crate::text::{count, first_few};
+use super::series::Detail;
+use super::timing;
+use crate::record::{Bisection, Id, Info, Record, SeriesKey};
 
 /// Sums and squares of larger values could overflow, and no benchmark measures one.
 pub const LARGEST: f64 = 1e150;
@@ -23,16 +19,17 @@ pub const LARGEST: f64 = 1e150;
 /// Each series key, run and detail is kept once, and readings refer to it by its index.
 #[derive(Clone, Default)]
 pub struct DatasetBuilder {
-    keys: IndexSet<SeriesKey>,
-    details: IndexSet<Detail>,
+    pub(super) keys: IndexSet<SeriesKey>,
+    pub(super) details: IndexSet<Detail>,
     /// Each run by its [`RunInfo::identity`].
-    runs: IndexMap<RunInfo, RunInfo>,
-    readings: Vec<Reading>,
+    pub(super) runs: IndexMap<RunInfo, RunInfo>,
+    pub(super) readings: Vec<Reading>,
     pub(super) failures: Vec<FailedRun>,
+    pub(super) bisections: Vec<Bisection>,
     /// How many records had no finite value.
-    valueless: usize,
+    pub(super) valueless: usize,
     /// What there is to say of the files that were read.
-    notes: Vec<String>,
+    pub(super) notes: Vec<String>,
     pub(super) memo: Memo,
 }
 
@@ -40,12 +37,13 @@ pub struct DatasetBuilder {
 pub struct Checkpoint {
     readings: usize,
     failures: usize,
+    bisections: usize,
     valueless: usize,
 }
 
 impl DatasetBuilder {
     pub fn is_empty(&self) -> bool {
-        self.readings.is_empty() && self.failures.is_empty()
+        self.readings.is_empty() && self.failures.is_empty() && self.bisections.is_empty()
     }
 
     /// Gives the dataset a note on one of its files.
@@ -53,9 +51,19 @@ impl DatasetBuilder {
         self.notes.push(note);
     }
 
-    /// Adds a record of this file. Gives its subject, if another record with the same subject can
-    /// be added by its stamp and values alone.
-    pub(super) fn add(&mut self, record: &Record, file: &str) -> Option<Subject> {
+    /// Adds a record of this file. Gives its subjects, if another record with the same ones can
+    /// be added by its stamp, values and seconds alone.
+    pub(super) fn add(&mut self, record: &Record, file: &str) -> Option<Subjects> {
+        if record.is_bisection() {
+            match record.bisection() {
+                Some(bisection) => self.bisections.push(bisection),
+                None => self.note(format!(
+                    "{file}: a bisection is damaged, or of a later release"
+                )),
+            }
+            return None;
+        }
+
         let run = self.run(&RunInfo::of_record(record, file));
         if record.is_failure() {
             self.failures.push(FailedRun::of(record, run as usize));
@@ -67,12 +75,18 @@ impl DatasetBuilder {
             sample: hashes.fold(0, u64::wrapping_add) as u32,
             ..self.subject(SeriesKey::of(record), Detail::of(record))
         };
+        let seconds = record.info(Info::Seconds);
+        let subjects = Subjects {
+            values: subject,
+            seconds: (!seconds.is_empty())
+                .then(|| self.subject(timing::key_of(record), timing::detail_of(record))),
+        };
         let job = record.job_id.as_ref().map(Id::key);
-        self.add_values(subject, run, job, &record.values());
+        self.add_timed_values(subjects, run, job, &record.values(), seconds);
 
         let tells_its_run =
             [Info::Date, Info::BuildCommit].map(|info| record.info(info)) != [""; 2];
-        (!tells_its_run).then_some(subject)
+        (!tells_its_run).then_some(subjects)
     }
 
     pub(super) fn subject(&mut self, key: SeriesKey, detail: Detail) -> Subject {
@@ -109,6 +123,25 @@ impl DatasetBuilder {
         }
     }
 
+    /// All records of a run carry the same seconds, which count once, as any copies do.
+    pub(super) fn add_timed_values(
+        &mut self,
+        subjects: Subjects,
+        run: u32,
+        job: Option<u64>,
+        values: &[f64],
+        seconds: &str,
+    ) {
+        let before = self.readings.len();
+        self.add_values(subjects.values, run, job, values);
+
+        if let Some(subject) = subjects.seconds.filter(|_| self.readings.len() > before)
+            && let Some(seconds) = timing::seconds(seconds)
+        {
+            self.add_values(subject, run, job, &[seconds]);
+        }
+    }
+
     pub(super) fn add_values(
         &mut self,
         subject: Subject,
@@ -140,6 +173,7 @@ impl DatasetBuilder {
         Checkpoint {
             readings: self.readings.len(),
             failures: self.failures.len(),
+            bisections: self.bisections.len(),
             valueless: self.valueless,
         }
     }
@@ -147,6 +181,7 @@ impl DatasetBuilder {
     pub(super) fn roll_back(&mut self, checkpoint: Checkpoint) {
         self.readings.truncate(checkpoint.readings);
         self.failures.truncate(checkpoint.failures);
+        self.bisections.truncate(checkpoint.bisections);
         self.valueless = checkpoint.valueless;
     }
 
@@ -176,101 +211,9 @@ impl DatasetBuilder {
                 run: runs[failure.run] as usize,
                 ..failure
             }));
+        self.bisections.extend(other.bisections);
         self.valueless += other.valueless;
         self.notes.extend(other.notes);
-    }
-
-    pub fn finish(mut self) -> Dataset {
-        let runs = self.sort_runs();
-        let details = self.sort_details();
-        self.failures.sort_unstable();
-        self.failures.dedup();
-
-        // A record that was read twice counts once.
-        let identity = |r: &Reading| {
-            (
-                r.subject.series,
-                r.run,
-                r.job,
-                r.subject.detail,
-                r.fingerprint,
-            )
-        };
-        self.readings.sort_unstable_by_key(identity);
-        self.readings.dedup_by_key(|reading| identity(reading));
-
-        let series = self
-            .readings
-            .chunk_by(|a, b| a.subject.series == b.subject.series)
-            .map(|readings| Series {
-                key: self.keys[readings[0].subject.series as usize].clone(),
-                points: points(readings, &details),
-            });
-
-        let mut notes = first_few(self.notes.into_iter().unique().collect(), "note");
-        if self.valueless > 0 {
-            let records = count(self.valueless, "record");
-            notes.push(format!("Left out for want of a finite value: {records}"));
-        }
-        Dataset {
-            runs,
-            series: series
-                .sorted_unstable_by(|a, b| a.key.cmp(&b.key))
-                .collect(),
-            failures: self.failures,
-            notes,
-        }
-    }
-
-    /// Sorts the details, so that nothing depends on which was read first.
-    fn sort_details(&mut self) -> Vec<Arc<Detail>> {
-        let mut details = Vec::new();
-        let mut new_indexes = vec![0; self.details.len()];
-        for (detail, index) in std::mem::take(&mut self.details)
-            .into_iter()
-            .zip(0..)
-            .sorted_unstable()
-        {
-            new_indexes[index] = details.len() as u32;
-            details.push(Arc::new(detail));
-        }
-
-        for reading in &mut self.readings {
-            reading.subject.detail = new_indexes[reading.subject.detail as usize];
-        }
-        details
-    }
-
-    /// The runs that have results, oldest first. Readings and failures then refer to this list.
-    fn sort_runs(&mut self) -> Vec<RunInfo> {
-        let mut is_used = vec![false; self.runs.len()];
-        for reading in &self.readings {
-            is_used[reading.run as usize] = true;
-        }
-        for failure in &self.failures {
-            is_used[failure.run] = true;
-        }
-
-        let used = self
-            .runs
-            .values()
-            .zip(0..)
-            .filter(|(_, index)| is_used[*index]);
-        let timeline = Timeline::of(used.clone().map(|(run, _)| run));
-        let mut runs = Vec::new();
-        let mut new_indexes = vec![0; is_used.len()];
-        for (run, index) in used.sorted_by_cached_key(|(run, _)| timeline.place(run)) {
-            new_indexes[index] = runs.len();
-            runs.push(run.clone());
-        }
-
-        for reading in &mut self.readings {
-            reading.run = new_indexes[reading.run as usize] as u32;
-        }
-        for failure in &mut self.failures {
-            failure.run = new_indexes[failure.run];
-        }
-        runs
     }
 }
 

@@ -16,7 +16,7 @@ use super::run::RunInfo;
 use super::series::{Detail, Series};
 use crate::error::{Error, Result};
 use crate::readers::{BUNDLE_MARK, Objects};
-use crate::record::SeriesKey;
+use crate::record::{Bisection, SeriesKey};
 
 /// The version of the format, which [`BUNDLE_MARK`] holds.
 const VERSION: u64 = 1;
@@ -27,6 +27,11 @@ struct BundleHead {
     runs: Vec<RunInfo>,
     details: Vec<Detail>,
     failures: Vec<FailedRun>,
+    /// These are here and not among the series, so that a reader that knows of none passes them by.
+    #[serde(default)]
+    timings: Vec<Columns>,
+    #[serde(default)]
+    bisections: Vec<Bisection>,
 }
 
 /// One series, with an entry for each point in each column.
@@ -49,12 +54,21 @@ impl Dataset {
             lines += &format!(",\n{}", json!(Columns::of(series, &mut details)));
         }
 
-        let head = json!({
+        let timings = self.timings.iter();
+        let timings: Vec<_> = timings.map(|it| Columns::of(it, &mut details)).collect();
+
+        let mut head = json!({
             BUNDLE_MARK: VERSION,
             "runs": self.runs,
             "details": details,
             "failures": self.failures,
         });
+        if !timings.is_empty() {
+            head["timings"] = json!(timings);
+        }
+        if !self.bisections.is_empty() {
+            head["bisections"] = json!(self.bisections);
+        }
         format!("[{head}{lines}]\n")
     }
 }
@@ -66,6 +80,14 @@ pub fn read(builder: &mut DatasetBuilder, objects: &mut Objects<impl BufRead>) -
     for mut failure in head.failures {
         failure.run = *runs.get(failure.run).ok_or_else(damaged)? as usize;
         builder.failures.push(failure);
+    }
+
+    builder.bisections.extend(head.bisections);
+
+    for columns in &head.timings {
+        columns
+            .add_to(builder, &runs, &head.details)
+            .ok_or_else(damaged)?;
     }
 
     while objects.advance()? {

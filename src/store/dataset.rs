@@ -9,7 +9,7 @@ use super::run::RunInfo;
 use super::series::Series;
 use crate::catalog::Catalog;
 use crate::plan::Side;
-use crate::record::SeriesKey;
+use crate::record::{Bisection, SeriesKey};
 
 /// Everything in it is in an order that doesn't depend on the order of the records.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -18,7 +18,11 @@ pub struct Dataset {
     pub runs: Vec<RunInfo>,
     /// Sorted by key.
     pub series: Vec<Series>,
+    /// The seconds that each run took, with a series for each model, config and device.
+    pub timings: Vec<Series>,
     pub failures: Vec<FailedRun>,
+    /// Oldest first. They belong to no run.
+    pub bisections: Vec<Bisection>,
     /// What was left out, for the user.
     pub notes: Vec<String>,
 }
@@ -65,7 +69,8 @@ impl Dataset {
         kept
     }
 
-    pub fn retain_runs(&mut self, is_wanted: impl Fn(&RunInfo) -> bool) {
+    /// Asks about each run once, in order.
+    pub fn retain_runs(&mut self, mut is_wanted: impl FnMut(&RunInfo) -> bool) {
         let mut new_indexes = Vec::new();
         for run in std::mem::take(&mut self.runs) {
             if is_wanted(&run) {
@@ -84,10 +89,12 @@ impl Dataset {
             *run = new_index;
             true
         };
-        for series in &mut self.series {
-            series.points.retain_mut(|point| follow(&mut point.run));
+        for all in [&mut self.series, &mut self.timings] {
+            for series in all.iter_mut() {
+                series.points.retain_mut(|point| follow(&mut point.run));
+            }
+            all.retain(|series| !series.points.is_empty());
         }
-        self.series.retain(|series| !series.points.is_empty());
         self.failures.retain_mut(|failure| follow(&mut failure.run));
     }
 

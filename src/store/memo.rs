@@ -1,19 +1,18 @@
 //! What the unparsed parts of earlier records turned out to mean.
 
 use foldhash::HashMap;
-use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
-use super::reading::Subject;
+use super::reading::Subjects;
 use super::run::AbSlot;
 
 /// Where each record says something new, remembering is of no use, and must not fill the memory.
 const MOST_ENTRIES: usize = 100_000;
 
-/// What a record says apart from its stamp, its job and its values.
+/// What a record says apart from its stamp, its job, its values and its seconds.
 #[derive(Clone, Copy)]
 pub struct Meaning {
-    pub subject: Subject,
+    pub subjects: Subjects,
     pub slot: AbSlot,
 }
 
@@ -55,10 +54,9 @@ impl Memo {
 }
 
 /// A hash of the parts' texts, wide enough to stand for them.
-pub fn digest<const N: usize>(parts: [Option<&RawValue>; N]) -> u128 {
+pub fn digest<const N: usize>(parts: [&str; N]) -> u128 {
     let mut digest = 0;
-    for (part, position) in parts.into_iter().zip(0..) {
-        let text = part.map_or("", RawValue::get);
+    for (text, position) in parts.into_iter().zip(0..) {
         digest ^= xxh3_128_with_seed(text.as_bytes(), position);
     }
     digest

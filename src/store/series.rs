@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Better;
-use crate::record::{Info, MetricInfo, Record, SeriesKey, Settings};
+use crate::record::{Info, MetricInfo, Record, Rounds, SeriesKey, Settings};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Series {
@@ -40,6 +40,8 @@ pub struct Detail {
     /// The record's [`Settings`], as JSON, which takes far less memory than a map.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub settings: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<Rounds>,
 }
 
 impl Series {
@@ -64,6 +66,7 @@ impl Detail {
             args: record.info(Info::ConfigArgs).into(),
             instance: record.instance().into(),
             cell: record.info(Info::CellId).into(),
+            rounds: record.rounds(),
             settings: if settings.is_empty() {
                 String::new()
             } else {

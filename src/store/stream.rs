@@ -12,6 +12,7 @@ use serde_json::value::RawValue;
 use super::builder::DatasetBuilder;
 use super::memo::{Meaning, digest};
 use super::run::{AbSlot, RunInfo};
+use super::timing;
 use crate::error::Result;
 use crate::readers::{Content, MAX_DEPTH, ResultObject};
 use crate::record::{Record, Stamp};
@@ -48,23 +49,81 @@ struct MetricOutline<'a> {
     benchmark_values: Vec<f64>,
 }
 
+/// A record's `benchmark`, cut around its `run_seconds`, which are new in each run.
+#[derive(Default)]
+struct CutBenchmark<'a> {
+    before: &'a str,
+    /// Without quotes. It is empty where there are none, or they are written in an unusual way.
+    seconds: &'a str,
+    after: &'a str,
+}
+
+impl<'a> CutBenchmark<'a> {
+    fn of(benchmark: &'a str) -> Self {
+        Self::around_seconds(benchmark).unwrap_or(Self {
+            before: benchmark,
+            ..Self::default()
+        })
+    }
+
+    fn around_seconds(benchmark: &'a str) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct Benchmark<'a> {
+            #[serde(borrow)]
+            extra_info: ExtraInfo<'a>,
+        }
+        #[derive(Deserialize)]
+        struct ExtraInfo<'a> {
+            #[serde(borrow)]
+            run_seconds: &'a RawValue,
+        }
+
+        // Most records have none, and a search is far quicker than parsing.
+        if !benchmark.contains("\"run_seconds\"") {
+            return None;
+        }
+        let parsed: Benchmark = serde_json::from_str(benchmark).ok()?;
+        let seconds = parsed.extra_info.run_seconds.get().trim_matches('"');
+        timing::seconds(seconds)?;
+
+        let start = seconds.as_ptr().addr() - benchmark.as_ptr().addr();
+        Some(Self {
+            before: &benchmark[..start],
+            seconds,
+            after: &benchmark[start + seconds.len()..],
+        })
+    }
+}
+
+fn text_of(part: Part<'_>) -> &str {
+    part.map_or("", RawValue::get)
+}
+
 impl Outline<'_> {
-    fn subject_digest(&self) -> u128 {
+    fn subject_digest(&self, benchmark: &CutBenchmark) -> u128 {
         let MetricOutline {
             name, extra_info, ..
         } = self.metric;
-        digest([self.benchmark, self.model, self.runners, name, extra_info])
+        digest([
+            benchmark.before,
+            benchmark.after,
+            text_of(self.model),
+            text_of(self.runners),
+            text_of(name),
+            text_of(extra_info),
+        ])
     }
 
     fn stamp_digest(&self) -> u128 {
-        digest([
+        let parts = [
             self.timestamp,
             self.repo,
             self.head_branch,
             self.head_sha,
             self.workflow_id,
             self.run_attempt,
-        ])
+        ];
+        digest(parts.map(text_of))
     }
 }
 
@@ -111,15 +170,19 @@ fn add_leading_record(builder: &mut DatasetBuilder, text: &str, file: &str) -> O
         return None;
     }
 
-    let subject_digest = outline.subject_digest();
+    let benchmark = CutBenchmark::of(text_of(outline.benchmark));
+    let subject_digest = outline.subject_digest(&benchmark);
     let Some(meaning) = builder.memo.meaning(subject_digest) else {
         let record = serde_json::from_str::<Record>(json).ok()?.checked().ok()?;
         record.stamp.check_order().ok()?;
-        if let Some(subject) = builder.add_renewed(&record, file) {
+        // Seconds that only the slow road can read would be lost on the quick one.
+        if let Some(subjects) = builder.add_renewed(&record, file)
+            && subjects.seconds.is_none() == benchmark.seconds.is_empty()
+        {
             let slot = AbSlot::of(&record);
             builder
                 .memo
-                .keep_meaning(subject_digest, Meaning { subject, slot });
+                .keep_meaning(subject_digest, Meaning { subjects, slot });
         }
         return Some(json.len());
     };
@@ -137,6 +200,31 @@ fn add_leading_record(builder: &mut DatasetBuilder, text: &str, file: &str) -> O
     };
 
     let values = &outline.metric.benchmark_values;
-    builder.add_values(meaning.subject, run, outline.job_id, values);
+    builder.add_timed_values(
+        meaning.subjects,
+        run,
+        outline.job_id,
+        values,
+        benchmark.seconds,
+    );
     Some(json.len())
+}
+
+#[test]
+fn records_that_differ_only_in_their_seconds_mean_the_same() {
+    let digest_with = |info: &str| {
+        let json = format!(
+            r#"{{"benchmark":{{"extra_info":{{{info}}}}},"metric":{{"benchmark_values":[1]}}}}"#
+        );
+        let outline: Outline = serde_json::from_str(&json).unwrap();
+        outline.subject_digest(&CutBenchmark::of(text_of(outline.benchmark)))
+    };
+
+    let first = digest_with(r#""run_seconds":"1.5","side":"base""#);
+    assert_eq!(first, digest_with(r#""run_seconds":"20.25","side":"base""#));
+    assert_ne!(first, digest_with(r#""run_seconds":"1.5","side":"head""#));
+    assert_ne!(
+        digest_with(r#""args":{"run_seconds":1}"#),
+        digest_with(r#""args":{"run_seconds":2}"#)
+    );
 }
