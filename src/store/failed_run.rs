@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::series::Series;
 use crate::catalog::{Catalog, Variant};
-use crate::record::{FailureKind, Info, Record, SeriesKey};
+use crate::record::{FailureKind, Info, Record, Rounds, SeriesKey};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FailedRun {
@@ -16,6 +16,9 @@ pub struct FailedRun {
     /// No device ran, so the device's name is the catalog's and not one that results report.
     pub whole_job: bool,
     pub cause: String,
+    /// The A/B run on one machine in which it ended the cell.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<Rounds>,
 }
 
 impl FailedRun {
@@ -29,6 +32,7 @@ impl FailedRun {
                 Some(FailureKind::Job | FailureKind::Export)
             ),
             cause: record.failure_cause(),
+            rounds: record.rounds(),
         }
     }
 
@@ -66,7 +70,7 @@ impl FailedRun {
                 return false;
             }
             // A cell can run on several phones, and one phone's failure is not the others'.
-            if self.whole_job {
+            if self.whole_job || self.rounds.is_some() {
                 return true;
             }
         }

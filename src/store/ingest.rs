@@ -3,9 +3,9 @@
 use std::io::BufRead;
 
 use super::builder::DatasetBuilder;
-use super::reading::Subject;
+use super::reading::Subjects;
 use super::{bundle, stream};
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Pattern};
 use crate::plan::CellRef;
 use crate::readers::{Caveats, Content, Found, Unread, percentiles_of_stored};
 use crate::record::{Record, Stamp};
@@ -17,6 +17,8 @@ pub struct Provenance {
     pub name: String,
     pub cell: Option<CellRef>,
     pub stamp: Option<Stamp>,
+    /// The catalog's, for a log of no known format.
+    pub patterns: Vec<Pattern>,
 }
 
 impl Provenance {
@@ -26,6 +28,7 @@ impl Provenance {
             name: path.into(),
             cell: CellRef::from_path(catalog, path),
             stamp: None,
+            patterns: catalog.patterns(),
         }
     }
 
@@ -60,7 +63,7 @@ impl DatasetBuilder {
     }
 
     /// As [`Self::add`], but reads a record that an earlier release stored as its file is read now.
-    pub(super) fn add_renewed(&mut self, record: &Record, file: &str) -> Option<Subject> {
+    pub(super) fn add_renewed(&mut self, record: &Record, file: &str) -> Option<Subjects> {
         let Some(percentiles) = percentiles_of_stored(record) else {
             return self.add(record, file);
         };
@@ -72,7 +75,7 @@ impl DatasetBuilder {
     }
 
     fn read_or_stop(&mut self, source: impl BufRead, from: &Provenance) -> Result<Caveats, Unread> {
-        let mut content = Content::open(source)?;
+        let mut content = Content::open(source, &from.patterns)?;
         self.memo.start_file();
 
         while let Some(found) = content.next()? {

@@ -7,6 +7,7 @@ mod builder;
 mod bundle;
 mod dataset;
 mod failed_run;
+mod finish;
 mod folder;
 mod ingest;
 mod join;
@@ -18,6 +19,7 @@ mod stream;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 pub mod tests;
 mod timeline;
+mod timing;
 
 pub use builder::DatasetBuilder;
 pub use dataset::Dataset;

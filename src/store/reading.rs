@@ -13,6 +13,13 @@ pub struct Subject {
     pub sample: u32,
 }
 
+/// Where a record's values go, and where its `run_seconds` do, if it has such a member.
+#[derive(Clone, Copy)]
+pub struct Subjects {
+    pub values: Subject,
+    pub seconds: Option<Subject>,
+}
+
 /// What is kept of one record.
 #[derive(Clone)]
 pub struct Reading {

@@ -98,7 +98,7 @@ impl RunInfo {
     /// What people would call it: its commit, or else its id, its file or its date.
     pub fn label(&self) -> String {
         match (self.id, self.time) {
-            _ if !self.commit.is_empty() => crate::text::short(&self.commit).into(),
+            _ if !self.commit.is_empty() => crate::text::short(&self.commit),
             (Some(id), _) => format!("run {id}"),
             (None, Some(time)) if self.file.is_empty() => crate::time::date(time),
             (None, _) => self

@@ -17,6 +17,7 @@ use crate::time;
 const LONGEST_JOB: i64 = 12 * 3600;
 
 /// A record, and the path of the file that it was read from.
+#[derive(Clone)]
 pub struct Collected {
     pub record: Record,
     pub file: String,
@@ -28,6 +29,19 @@ pub struct Stamps {
     pub stated: Stamp,
     /// What the environment says of the current job. Its time is now.
     pub of_job: Stamp,
+}
+
+impl Stamps {
+    /// Another tool's history is of no run of ours, and need not be of the branch that imports it.
+    fn for_history(&self) -> Self {
+        let stated = Stamp {
+            repo: self.stated.repo.clone(),
+            branch: self.stated.branch.clone(),
+            ..Stamp::default()
+        };
+        let of_job = Stamp::default();
+        Self { stated, of_job }
+    }
 }
 
 pub struct Arrival {
@@ -80,6 +94,9 @@ impl Arrival {
         own.time = own.time.filter(|time| !matches!(time, Time::Seconds(..=0)));
         own.run = own.run.filter(|id| id.number() != Some(0));
 
+        let of_history = record.is_imported().then(|| stamps.for_history());
+        let stamps = of_history.as_ref().unwrap_or(stamps);
+
         let date = time::parse(record.info(Info::Date));
         let mut certain = own.clone();
         certain.fill_from(&stamps.stated);
@@ -105,6 +122,11 @@ impl Arrival {
     /// Whether its time alone tells its run.
     pub fn is_self_dated(&self) -> bool {
         self.own.run.is_none() && self.own_time.is_some() && self.own_time == self.plain.seconds()
+    }
+
+    /// The same, for a record that may be of the job that collects it.
+    fn is_dated_here(&self) -> bool {
+        self.is_self_dated() && !self.record.is_imported()
     }
 
     /// Whether nothing but the moment of collecting gave it a time.
@@ -150,7 +172,7 @@ pub fn keep_dated_runs_apart<'a>(
     stored: impl Iterator<Item = &'a Record>,
     now: i64,
 ) {
-    let dated = || arrivals.iter().filter(|arrival| arrival.is_self_dated());
+    let dated = || arrivals.iter().filter(|arrival| arrival.is_dated_here());
     let times = dated().filter_map(|arrival| arrival.own_time);
     let Some((first, last)) = times.minmax().into_option() else {
         return;
@@ -161,7 +183,7 @@ pub fn keep_dated_runs_apart<'a>(
     let has_several_builds = !builds.filter(|build| !build.is_empty()).all_equal();
     let are_several_runs = is_archive || would_share_a_slot(arrivals, stored);
 
-    for arrival in arrivals.iter_mut().filter(|it| it.is_self_dated()) {
+    for arrival in arrivals.iter_mut().filter(|it| it.is_dated_here()) {
         if are_several_runs {
             arrival.leave_run();
         }
@@ -186,7 +208,7 @@ fn would_share_a_slot<'a>(arrivals: &[Arrival], stored: impl Iterator<Item = &'a
     };
 
     let mut times = HashMap::new();
-    for arrival in arrivals.iter().filter(|arrival| arrival.is_self_dated()) {
+    for arrival in arrivals.iter().filter(|arrival| arrival.is_dated_here()) {
         times.insert(place(&arrival.record), arrival.own_time);
     }
 
