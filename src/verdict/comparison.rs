@@ -1,10 +1,14 @@
 //! What a comparison gives: a verdict for each series.
 
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use crate::catalog::Better;
 use crate::record::SeriesKey;
 use crate::text::count;
+
+/// The version of the JSON form of a comparison.
+const VERSION: u32 = 1;
 
 /// What matters most comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -53,6 +57,46 @@ pub struct Comparison {
     /// By verdict, and then the largest change first.
     pub(crate) series: Vec<Judged>,
     pub(crate) notes: Vec<String>,
+}
+
+impl Comparison {
+    /// Puts the series in order, and counts them.
+    pub(super) fn new(mut series: Vec<Judged>, notes: Vec<String>) -> Self {
+        let size = |judged: &Judged| judged.change.unwrap_or(0.0).abs();
+        series.sort_by(|a, b| a.verdict.cmp(&b.verdict).then(size(b).total_cmp(&size(a))));
+        let counts = series
+            .iter()
+            .map(|judged| judged.verdict)
+            .dedup_with_count();
+
+        Self {
+            version: VERSION,
+            counts: counts.map(|(count, verdict)| (verdict, count)).collect(),
+            series,
+            notes,
+        }
+    }
+
+    /// Each that some series has.
+    pub(crate) fn verdicts(&self) -> impl Iterator<Item = Verdict> {
+        self.counts.iter().map(|(verdict, _)| *verdict)
+    }
+
+    /// Some of its series, with the verdicts that they got among them all.
+    pub(crate) fn only(&self, is_wanted: impl Fn(&Judged) -> bool) -> Self {
+        let wanted = self.series.iter().filter(|judged| is_wanted(judged));
+        Self::new(wanted.cloned().collect(), self.notes.clone())
+    }
+
+    /// Adds a cell that has no result at all, and says why.
+    pub(crate) fn with_missing(mut self, key: &SeriesKey, cell_id: &str, note: &str) -> Self {
+        self.series.push(Judged {
+            note: note.into(),
+            cell_id: cell_id.into(),
+            ..Judged::blank(key, Verdict::Missing)
+        });
+        Self::new(self.series, self.notes)
+    }
 }
 
 fn as_map<S: Serializer>(counts: &[(Verdict, usize)], serializer: S) -> Result<S::Ok, S::Error> {
@@ -107,6 +151,12 @@ impl Judged {
             self.note += ". ";
         }
         self.note += note;
+    }
+
+    /// For a verdict that more runs would not change.
+    pub(super) fn drop_advice(&mut self) {
+        self.runs_needed = None;
+        self.more_runs = None;
     }
 
     /// A verdict without any figures.

@@ -1,8 +1,8 @@
 //! From estimates to verdicts, with false alarms controlled over the whole report.
 
 use super::comparison::{Judged, Verdict};
+use super::figures::{leave_inconclusive, lies_within, set_figures, trifle};
 use super::method::Estimate;
-use super::power::runs_to_settle;
 use super::stats;
 use super::weigh::{SeriesTest, Weighed};
 
@@ -18,9 +18,6 @@ const FALSE_DISCOVERIES: f64 = 0.15;
 const LEANING_SHARE: f64 = 0.78;
 const LEANING_SERIES: usize = 12;
 const LEANING_DISCOVERIES: f64 = 0.04;
-
-/// A sure change of under a third of the tolerance is not worth an alarm.
-const TRIFLE_PER_TOLERANCE: f64 = 3.0;
 
 /// Less noise is the rounding of arithmetic, in runs that are all equal.
 const NO_NOISE: f64 = 1e-12;
@@ -72,7 +69,8 @@ pub fn decide(all: &mut [Weighed]) {
         .filter_map(|Weighed { judged, test, .. }| Some((judged, test.as_ref()?)));
     for ((judged, test), stands_out) in tested.zip(standing_out(&moves)) {
         let estimate = choose_estimate(judged, test, stands_out);
-        set_figures(judged, test, &estimate);
+        set_figures(judged, test.scale, &estimate);
+        judged.p_value = Some(as_move(test).p);
         set_verdict(judged, &estimate, stands_out);
 
         if judged.verdict == Verdict::Inconclusive
@@ -105,47 +103,18 @@ fn choose_estimate(judged: &mut Judged, test: &SeriesTest, stands_out: bool) -> 
     }
 }
 
-fn set_figures(judged: &mut Judged, test: &SeriesTest, estimate: &Estimate) {
-    let scale = test.scale;
-    judged.base = Some(scale.value(estimate.base));
-    judged.head = Some(scale.value(estimate.base + estimate.step));
-    judged.change = scale.change(estimate.base, estimate.step);
-    judged.p_value = Some(as_move(test).p);
-
-    judged.interval = match estimate
-        .interval
-        .map(|end| scale.change(estimate.base, end))
-    {
-        [Some(a), Some(b)] => Some([a.min(b), a.max(b)]),
-        // No share can be taken of a base of 0, but a series that stays at 0 has not changed.
-        _ if estimate.noise == 0.0 && estimate.step == 0.0 => Some([0.0, 0.0]),
-        _ => None,
-    };
-}
-
 fn set_verdict(judged: &mut Judged, estimate: &Estimate, stands_out: bool) {
     if stands_out && is_worth_an_alarm(estimate, judged.tolerance) {
         judged.verdict = Verdict::of_step(estimate.step);
     } else if lies_within(judged, judged.tolerance) {
         judged.verdict = Verdict::Unchanged;
     } else {
-        let runs = judged.head_runs.min(judged.base_runs + judged.history_runs);
-        let needed = runs_to_settle(estimate, judged.tolerance.ln_1p()).max(runs + 1);
-        judged.verdict = Verdict::Inconclusive;
-        judged.runs_needed = Some(needed);
-        judged.more_runs = Some(needed - runs);
+        leave_inconclusive(judged, estimate);
     }
 }
 
-/// Whether a step is sure, and no trifle. It goes by the scale, on which both sides are alike.
-pub fn is_worth_an_alarm(estimate: &Estimate, tolerance: f64) -> bool {
-    let trifle = (tolerance / TRIFLE_PER_TOLERANCE).ln_1p();
+/// Whether a step is sure, and no trifle.
+fn is_worth_an_alarm(estimate: &Estimate, tolerance: f64) -> bool {
+    let trifle = trifle(tolerance);
     estimate.excludes_zero() && estimate.interval.iter().any(|end| end.abs() >= trifle)
-}
-
-/// Whether the whole interval is a smaller change than `limit`, either way.
-fn lies_within(judged: &Judged, limit: f64) -> bool {
-    judged
-        .interval
-        .is_some_and(|[low, high]| -limit < low && high < limit)
 }

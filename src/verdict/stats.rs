@@ -1,6 +1,9 @@
 //! Textbook statistics on slices. `tests/scipy.rs` checks those that SciPy has too.
 
+use std::f64::consts::SQRT_2;
+
 use statrs::function::beta::{checked_beta_reg, inv_beta_reg};
+use statrs::function::erf::{erfc, erfc_inv};
 
 /// With more degrees of freedom, Student's distribution is the normal one for every purpose here.
 const MOST_FREEDOM: f64 = 1e6;
@@ -38,8 +41,24 @@ pub fn quantile(sorted: &[f64], share: f64) -> f64 {
     below + (above - below) * place.fract()
 }
 
+/// The same for values in any order, which is faster than sorting them.
+pub fn quantile_among(mut values: Vec<f64>, share: f64) -> f64 {
+    let Some(last) = values.len().checked_sub(1) else {
+        return 0.0;
+    };
+
+    let place = share * last as f64;
+    let (_, &mut below, later) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+    let above = later
+        .iter()
+        .copied()
+        .min_by(f64::total_cmp)
+        .unwrap_or(below);
+    below + (above - below) * place.fract()
+}
+
 pub fn median(values: &[f64]) -> f64 {
-    quantile(&sorted(values), 0.5)
+    quantile_among(values.to_vec(), 0.5)
 }
 
 /// Each value with its index, smallest first.
@@ -109,6 +128,15 @@ pub fn t_quantile(share: f64, freedom: f64) -> f64 {
     let freedom = freedom.min(MOST_FREEDOM);
     let beta = inv_beta_reg(freedom / 2.0, 0.5, 2.0 * (1.0 - share));
     (freedom * (1.0 - beta) / beta).sqrt()
+}
+
+/// The two-sided p-value of a z-score.
+pub fn normal_test(z: f64) -> f64 {
+    erfc(z.abs() / SQRT_2)
+}
+
+pub fn normal_quantile(share: f64) -> f64 {
+    -SQRT_2 * erfc_inv(2.0 * share)
 }
 
 /// Benjamini and Hochberg's adjusted p-values: for each, the lowest false discovery rate at which

@@ -1,5 +1,7 @@
 //! Sets one series of the head against its baseline, before the report as a whole has its say.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use super::comparison::{Judged, Verdict};
@@ -8,6 +10,7 @@ use super::method::{self, Estimate, KnownNoise, SecondLook, Values, chance_by_ro
 use super::rules::SeriesRule;
 use super::runs::{Evidence, Measured, Sides};
 use super::scale::Scale;
+use super::sequential::{Levels, judge_rounds};
 use super::stats::mean;
 use super::wording::{self, Neighbours};
 use crate::record::SeriesKey;
@@ -19,8 +22,8 @@ const NO_NOISE: &str =
 pub struct Weighed {
     pub judged: Judged,
     pub rule: SeriesRule,
-    /// None where the verdict is final: a side has no value, the metric is exact, or the noise
-    /// can't be known.
+    /// None where the verdict is final: a side has no value, the metric is exact, the noise can't
+    /// be known, or the rounds went on until it was sure.
     pub test: Option<SeriesTest>,
     /// The value of the head's last commit, which must be within the limits.
     pub latest: Option<f64>,
@@ -42,6 +45,8 @@ pub struct Weigher<'a> {
     sides: &'a Sides<'a>,
     of_head: Neighbours<'a>,
     of_baseline: Neighbours<'a>,
+    /// How many series the head has of each cell.
+    series_by_cell: HashMap<String, usize>,
 }
 
 impl<'a> Weigher<'a> {
@@ -50,6 +55,11 @@ impl<'a> Weigher<'a> {
             sides,
             of_head: Neighbours::of("The head", sides.head),
             of_baseline: Neighbours::of("The baseline", sides.baseline()),
+            series_by_cell: sides
+                .head
+                .series
+                .iter()
+                .counts_by(|series| series.detail().cell.clone()),
         }
     }
 
@@ -96,6 +106,8 @@ impl<'a> Weigher<'a> {
                     &Measured::values(baseline),
                     &Measured::values(&evidence.head),
                 );
+            } else if let Some(levels) = self.levels_if_until_sure(&evidence) {
+                judge_until_sure(&mut judged, &evidence, scale, &rule, levels);
             } else {
                 test = run_test(&mut judged, &evidence, scale, rule.floor());
             }
@@ -114,6 +126,31 @@ impl<'a> Weigher<'a> {
             drops_commits: evidence.drops_commits,
             pools_commits: evidence.pools_commits(),
         })
+    }
+
+    /// None unless both sides are of one run that stopped once it was sure.
+    fn levels_if_until_sure(&self, evidence: &Evidence) -> Option<Levels> {
+        let detail = &evidence.head.last()?.point.detail;
+        let rounds = detail.rounds.filter(|rounds| rounds.until_sure)?;
+        let series = *self.series_by_cell.get(&detail.cell)?;
+
+        let is_of_both = evidence.base.last()?.point.detail.rounds == Some(rounds);
+        is_of_both.then(|| Levels::of(rounds, series))
+    }
+}
+
+fn judge_until_sure(
+    judged: &mut Judged,
+    evidence: &Evidence,
+    scale: Scale,
+    rule: &SeriesRule,
+    levels: Levels,
+) {
+    judged.baseline = wording::plain_baseline(evidence);
+
+    match pairs(evidence, scale).as_slice() {
+        [] => judged.note = "No round has both sides".into(),
+        pairs => judge_rounds(judged, pairs, scale, rule, levels),
     }
 }
 

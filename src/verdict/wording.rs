@@ -107,6 +107,9 @@ impl<'a> Neighbours<'a> {
         let side = self.side;
 
         match self.keys.get(&neighbourhood(key)) {
+            Some(SeriesKey { device, .. }) if device.host != key.device.host => {
+                format!("{side} ran on {device}: each computer outside a pool is its own series")
+            }
             Some(SeriesKey { device, .. }) if device.pool != key.device.pool => {
                 format!("{side} ran on {device}: private and public phones are different series")
             }

@@ -168,12 +168,7 @@ fn doubt_of_base_off_level(values: &Values, floor: f64) -> Option<f64> {
 }
 
 /// Without a base. The level's last runs may have moved already, and then they back the head up.
-pub fn against_level(
-    level: &[f64],
-    head: &[f64],
-    others: KnownNoise,
-    floor: f64,
-) -> Option<Finding> {
+fn against_level(level: &[f64], head: &[f64], others: KnownNoise, floor: f64) -> Option<Finding> {
     let (usual, fresh) = split_off_fresh(level, floor);
     let screened = Screened::of(usual, floor).usual;
     let of_head = predict(&screened, head, others, floor)?;

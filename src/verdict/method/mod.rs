@@ -10,7 +10,7 @@ mod noise;
 mod outliers;
 mod ties;
 
-pub use choose::{Basis, FRESH_RUNS, SecondLook, Values, against_level, find, split_off_fresh};
+pub use choose::{Basis, FRESH_RUNS, SecondLook, Values, find, split_off_fresh};
 pub use estimate::{Estimate, MEDIAN_VARIANCE, RECENT_RUNS, UPPER_QUANTILE};
 #[cfg(all(test, not(target_arch = "wasm32")))]
 pub use estimate::{Trim, band, paired, student, yuen};

@@ -34,6 +34,11 @@ fn the_plain_statistics_agree() {
     let series = scipy("series");
     let sorted = stats::sorted(&series);
     let quantiles = [0.1, 0.5, 0.75].map(|share| stats::quantile(&sorted, share));
+    let reversed = Vec::from_iter(sorted.iter().rev().copied());
+    assert_eq!(
+        [0.1, 0.5, 0.75].map(|share| stats::quantile_among(reversed.clone(), share)),
+        quantiles
+    );
     let t_quantiles = [1.0, 2.0, 8.5, 200.0].map(|freedom| stats::t_quantile(0.975, freedom));
 
     assert_agrees("ranks", &stats::ranks(&series), EXACT);
