@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::comparison::{Comparison, Judged};
+use super::comparison::Comparison;
 use super::decide::decide;
 use super::failures::add_failures;
 use super::few_runs::lend_noise;
@@ -10,9 +10,6 @@ use super::gate::apply_limits;
 use super::rules::MetricRules;
 use super::runs::{Compared, Sides};
 use super::weigh::{Weighed, Weigher};
-
-/// The version of the JSON form of a comparison.
-const VERSION: u32 = 1;
 
 /// Without a base, the head is set against the history's last level.
 pub fn compare(compared: &Compared, rules: MetricRules) -> Comparison {
@@ -47,19 +44,7 @@ pub fn compare(compared: &Compared, rules: MetricRules) -> Comparison {
     let mut series = all.into_iter().map(|weighed| weighed.judged).collect();
     add_failures(&mut series, &sides);
 
-    let size = |judged: &Judged| judged.change.unwrap_or(0.0).abs();
-    series.sort_by(|a, b| a.verdict.cmp(&b.verdict).then(size(b).total_cmp(&size(a))));
-    let counts = series
-        .iter()
-        .map(|judged| judged.verdict)
-        .dedup_with_count();
-
-    Comparison {
-        version: VERSION,
-        counts: counts.map(|(count, verdict)| (verdict, count)).collect(),
-        series,
-        notes,
-    }
+    Comparison::new(series, notes)
 }
 
 fn notes_on_commits(all: &[Weighed]) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::record::{BENCHMARK_SETTING, Info, Settings, settings_in};
+use crate::record::{BENCHMARK_SETTING, IMPORTED_SETTING, Info, Settings, settings_in};
 use crate::store::{Point, looks_like_an_id};
 use crate::text::some_of;
 
@@ -36,11 +36,13 @@ fn differences(before: &[&Point], after: &[&Point], json: fn(&Point) -> &String)
             .collect()
     };
     let (old, new) = (distinct(before), distinct(after));
+    // An imported history has kept few settings, so it may have had any of the others.
+    let has_import = old.iter().any(|it| it.contains_key(IMPORTED_SETTING));
 
     let change = |key: &String| {
         let (from, to) = (steady_value(&old, key)?, steady_value(&new, key)?);
         let is_telling = from != to && !looks_like_an_id(from) && !looks_like_an_id(to);
-        let is_only_named = key == BENCHMARK_SETTING && [from, to].contains(&UNSET);
+        let is_only_named = (has_import || key == BENCHMARK_SETTING) && [from, to].contains(&UNSET);
         // Each side is mostly built in a folder of its own.
         let is_folder = key == Info::ProgramFolder.key();
         (is_telling && !is_only_named && !is_folder).then(|| format!("{key} {from} → {to}"))

@@ -102,8 +102,7 @@ pub fn apply_limits(judged: &mut Judged, head: Option<f64>, rule: &SeriesRule) {
     judged.add_note(breach.note());
     if matches!(breach, Breach::Past(_)) {
         judged.verdict = Verdict::Regressed;
-        judged.runs_needed = None;
-        judged.more_runs = None;
+        judged.drop_advice();
     } else if judged.verdict != Verdict::Regressed {
         judged.verdict = Verdict::Inconclusive;
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::scope::Scope;
 use crate::catalog::{Better, Catalog, Limit, MetricRule};
-use crate::record::{SeriesKey, direction, split_unit};
+use crate::record::{IMPORTED_SETTING, SeriesKey, direction, split_unit};
 use crate::store::Series;
 use crate::text::some_of;
 
@@ -65,17 +65,24 @@ impl<'a> MetricRules<'a> {
             (None, Some(_)) => Some(Better::Lower),
             _ => None,
         };
-        let once_stated = || {
+        let last_to_state = || {
             let all = std::iter::once(&series).chain(older);
-            all.flat_map(|series| series.points.iter().rev())
-                .find_map(|point| point.detail.better)
+            let points = all.flat_map(|series| series.points.iter().rev());
+            points.map(|it| &it.detail).find(|it| it.better.is_some())
+        };
+        // An imported history has it from the user's workflow, which new result files don't repeat.
+        let by_history = || {
+            let imported =
+                last_to_state().filter(|it| it.settings().contains_key(IMPORTED_SETTING));
+            imported?.better
         };
         let better = rules()
             .find_map(|rule| rule.better)
             .or(detail.better)
+            .or_else(by_history)
             .or_else(|| direction(&series.key.metric, &detail.unit))
             .or(by_limit)
-            .or_else(once_stated);
+            .or_else(|| last_to_state()?.better);
 
         let is_exact = rules().find_map(|rule| rule.exact).unwrap_or(false);
         let of_caller = self.tolerance.filter(|_| !is_exact);
@@ -91,10 +98,13 @@ impl<'a> MetricRules<'a> {
     }
 
     pub fn ignores(&self, key: &SeriesKey) -> bool {
-        let covering = self.covering(key);
-        covering
-            .iter()
-            .find_map(|(_, rule)| rule.ignore)
+        let said_by = |(metric, rule): (&str, &MetricRule)| {
+            let scope = Scope::of_rule(metric, rule);
+            rule.ignore.filter(|_| scope.covers(key, self.catalog))
+        };
+        self.catalog
+            .metric_rules()
+            .find_map(said_by)
             .unwrap_or(false)
     }
 

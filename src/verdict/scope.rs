@@ -23,25 +23,9 @@ impl<'a> Scope<'a> {
 
     pub fn covers(&self, key: &SeriesKey, catalog: &Catalog) -> bool {
         covers(self.model, &key.model)
-            && self.covers_metric(&key.metric)
+            && is_named(self.metric, &key.metric)
             && self.covers_config(&key.config, catalog)
             && self.covers_device(key, catalog)
-    }
-
-    /// A name needs neither the settings that set a series apart, nor the very same unit.
-    fn covers_metric(&self, metric: &str) -> bool {
-        let name = without_settings(metric);
-        if covers(self.metric, metric) || covers(self.metric, name) {
-            return true;
-        }
-
-        let of_rule = split_unit(self.metric);
-        let of_series = split_unit(name);
-        let dimension =
-            |unit: &Option<String>| Some(Unit::parse(unit.as_ref()?)?.dimension().clone());
-        let fits_unit =
-            of_rule.unit.is_none() || dimension(&of_rule.unit) == dimension(&of_series.unit);
-        fits_unit && covers(&of_rule.stem, &of_series.stem)
     }
 
     /// A swept config also goes by the name of its entry.
@@ -55,8 +39,26 @@ impl<'a> Scope<'a> {
     fn covers_device(&self, key: &SeriesKey, catalog: &Catalog) -> bool {
         let mut variants = catalog.variants_reporting(&key.device);
         covers(self.device, &key.device.to_string())
+            || covers(self.device, &key.device.without_host().to_string())
             || variants.any(|it| it.is_covered_by(self.device))
     }
+}
+
+/// Whether a name or glob is for a metric. An empty one is for all.
+///
+/// A name needs neither the settings that set a series apart, nor the very same unit.
+pub fn is_named(pattern: &str, metric: &str) -> bool {
+    let name = without_settings(metric);
+    if covers(pattern, metric) || covers(pattern, name) {
+        return true;
+    }
+
+    let of_rule = split_unit(pattern);
+    let of_series = split_unit(name);
+    let dimension = |unit: &Option<String>| Some(Unit::parse(unit.as_ref()?)?.dimension().clone());
+    let fits_unit =
+        of_rule.unit.is_none() || dimension(&of_rule.unit) == dimension(&of_series.unit);
+    fits_unit && covers(&of_rule.stem, &of_series.stem)
 }
 
 /// `ttft_ms` for `ttft_ms rate=4`.

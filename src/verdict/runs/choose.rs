@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::branch::keep_branch;
+use super::last_try::keep_last_tries;
 use super::separate::{keep_last_turn, keep_side, separate_sides};
 use crate::catalog::Catalog;
 use crate::plan::Side;
 use crate::store::{Dataset, RunInfo, join_series};
-use crate::text::{count, some_of};
+use crate::text::{count, is_uncommitted, some_of};
 use crate::verdict::rules::MetricRules;
 
 /// As Git abbreviates one.
@@ -33,7 +34,10 @@ impl Compared {
         spell_commits_in_full(datasets.collect());
 
         match &mut self.base {
-            Some(base) => separate_sides(base, &mut self.head),
+            Some(base) => {
+                separate_sides(base, &mut self.head);
+                keep_last_tries(base, &mut self.head);
+            }
             None if self.head == self.history => {
                 keep_branch(&mut self.head, branch, None);
                 keep_last_turn(&mut self.head);
@@ -42,6 +46,7 @@ impl Compared {
         }
 
         drop_trials(&mut self.history, Side::Base);
+        prefer_committed(&mut self.history);
         let preferred = self.branch_of_sides();
         keep_branch(&mut self.history, branch, preferred.as_deref());
 
@@ -52,6 +57,16 @@ impl Compared {
         }
         drop_ignored(&mut self.history, catalog);
         self
+    }
+
+    /// The two sides of an A/B run, which need no history.
+    pub fn of_sides(results: &Dataset, catalog: &Catalog) -> Self {
+        let compared = Self {
+            base: Some(results.clone()),
+            head: results.clone(),
+            history: Dataset::default(),
+        };
+        compared.prepare(catalog, None)
     }
 
     /// The first side's branch on which the history has more than the head's own commit.
@@ -91,13 +106,34 @@ pub fn prepare_history(mut dataset: Dataset, catalog: &Catalog, branch: Option<&
         dataset.notes.push(note);
     }
 
+    prefer_committed(&mut dataset);
+
     join_series(catalog, &mut dataset, &mut []);
     drop_ignored(&mut dataset, catalog);
     dataset
 }
 
+fn prefer_committed(history: &mut Dataset) {
+    if history.runs.iter().any(|run| !is_uncommitted(&run.commit)) {
+        drop_uncommitted(history);
+    }
+}
+
+/// An edit that was tried out is no part of its branch's history.
+pub fn drop_uncommitted(history: &mut Dataset) {
+    let before = history.runs.len();
+    history.retain_runs(|run| !is_uncommitted(&run.commit));
+
+    if history.runs.len() < before {
+        let runs = count(before - history.runs.len(), "run");
+        history
+            .notes
+            .push(format!("Left out as they have uncommitted changes: {runs}"));
+    }
+}
+
 /// One tool writes seven digits of a commit, and another all forty.
-fn spell_commits_in_full(datasets: Vec<&mut Dataset>) {
+pub fn spell_commits_in_full(datasets: Vec<&mut Dataset>) {
     let runs = datasets
         .into_iter()
         .flat_map(|dataset| &mut dataset.runs)
@@ -107,7 +143,9 @@ fn spell_commits_in_full(datasets: Vec<&mut Dataset>) {
     let is_a_hash = |run: &&mut RunInfo| run.commit.len() >= SHORTEST_HASH;
     for run in runs.into_iter().filter(is_a_hash) {
         let after = commits.range::<String, _>(&run.commit..).skip(1);
-        let longer = after.take_while(|other| other.starts_with(&run.commit));
+        let longer = after
+            .take_while(|other| other.starts_with(&run.commit))
+            .filter(|other| !is_uncommitted(other));
         if let Some(full) = longer.exactly_one().ok().cloned() {
             run.commit = full;
         }

@@ -1,9 +1,10 @@
 //! Where the catalog's baselines start a series afresh.
 
-use crate::catalog::Baseline;
+use crate::catalog::{AcceptedSeries, Baseline, Catalog};
 use crate::record::SeriesKey;
 use crate::store::{Dataset, RunInfo, RunPlace, Timeline};
 use crate::verdict::rules::MetricRules;
+use crate::verdict::same_series::is_same_series;
 use crate::verdict::scope::Scope;
 
 /// One of the catalog's baselines, with the first run of its commit.
@@ -29,9 +30,14 @@ impl<'a> Restarts<'a> {
         let mut all = Vec::new();
         for baseline in &rules.catalog.baselines {
             let commit = baseline.commit.to_ascii_lowercase();
-            let of_commit = runs.clone().filter(|run| run.commit.starts_with(&commit));
+            let of_commit = runs.clone().filter(|run| match commit.as_str() {
+                "" => baseline.time.is_some() && run.time >= baseline.time,
+                _ => run.commit.starts_with(&commit) || run.commit == baseline.commit,
+            });
             match of_commit.map(|run| timeline.place(run)).min() {
                 Some(first) => all.push(Restart { baseline, first }),
+                // Acceptances pile up, and most results are of other commits.
+                None if baseline.is_acceptance() => {}
                 None => notes.push(format!(
                     "No run here is of commit {commit}, so the catalog's baseline there is not \
                      applied"
@@ -57,6 +63,7 @@ impl<'a> Restarts<'a> {
                 device: &baseline.device,
             };
             scope.covers(key, self.rules.catalog)
+                && (!baseline.is_acceptance() || lists_series(baseline, key, self.rules.catalog))
         };
         self.all.iter().copied().filter(applies).collect()
     }
@@ -71,4 +78,21 @@ impl<'a> Restarts<'a> {
     pub fn is_before(&self, run: &'a RunInfo, restart: &Restart<'a>) -> bool {
         self.timeline.place(run) < restart.first
     }
+}
+
+/// Whether a series is one of those that an alert had when it was accepted.
+pub fn lists_series(acceptance: &Baseline, key: &SeriesKey, catalog: &Catalog) -> bool {
+    let is_it = |listed: &AcceptedSeries| {
+        let listed = SeriesKey {
+            model: listed.model.clone(),
+            config: listed.config.clone(),
+            device: listed.device.as_str().into(),
+            os: listed.os.clone(),
+            metric: listed.metric.clone(),
+        };
+        is_same_series(&listed, key, catalog)
+    };
+
+    let mut all = acceptance.series.iter();
+    all.any(|listed| listed.model == key.model && is_it(listed))
 }
