@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::alerts::{ChangeGroup, group_changes};
 use super::rules::MetricRules;
 use super::runs::{Restarts, prepare_history};
 use super::stats::median;
@@ -28,6 +29,8 @@ pub struct History {
     pub(crate) runs_a_side: usize,
     /// In the order of the dataset's series.
     pub(crate) series: Vec<Trend>,
+    /// The changes of those series again, by cause. Newest first.
+    pub(crate) causes: Vec<ChangeGroup>,
     /// Quietest first.
     pub(crate) devices: Vec<DeviceNoise>,
     pub(crate) notes: Vec<String>,
@@ -55,11 +58,13 @@ pub fn history(dataset: &Dataset, rules: MetricRules, runs_a_side: usize) -> His
         version: VERSION,
         runs_a_side,
         devices: noise_by_device(&series),
+        causes: group_changes(dataset, &series, rules),
         series,
         notes,
     }
 }
 
+/// Quietest first.
 fn noise_by_device(trends: &[Trend]) -> Vec<DeviceNoise> {
     let mut by_device: BTreeMap<_, Vec<(f64, f64)>> = BTreeMap::new();
     for trend in trends {

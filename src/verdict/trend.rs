@@ -43,6 +43,8 @@ pub struct Trend {
     pub note: String,
     #[serde(skip)]
     pub levels: Vec<Level>,
+    #[serde(skip)]
+    pub tolerance: f64,
 }
 
 /// A stretch of points between two changes.
@@ -149,6 +151,7 @@ impl<'a> TrendFinder<'a> {
                 .iter()
                 .map(|stretch| stretch.level(scale, noise))
                 .collect(),
+            tolerance: rule.tolerance,
         }
     }
 
