@@ -1,0 +1,87 @@
+//! Splits a cause into what the catalog has accepted of it, and the rest.
+
+use super::cause::Cause;
+use super::member::Member;
+use super::replay::{Replay, id_of};
+use crate::catalog::Baseline;
+use crate::verdict::runs::lists_series;
+
+/// What becomes one alert.
+pub struct Part<'a> {
+    pub id: String,
+    pub former_ids: Vec<String>,
+    pub members: Vec<&'a Member>,
+    pub acceptance: Option<&'a Baseline>,
+}
+
+/// A series that joins a cause after it was accepted is an alert of its own, under another id.
+pub fn parts<'a>(cause: &'a Cause, replay: &'a Replay) -> Vec<Part<'a>> {
+    let mut ids: Vec<String> = [&cause.id]
+        .into_iter()
+        .chain(&cause.former_ids)
+        .cloned()
+        .collect();
+    let mut rest: Vec<&Member> = cause.members.iter().collect();
+    let mut parts = Vec::new();
+
+    let catalog = replay.rules.catalog;
+    for acceptance in catalog.baselines.iter().filter(|it| it.is_acceptance()) {
+        let is_named = ids.contains(&acceptance.alert);
+        if !is_named && !has_lost_its_alert(acceptance, cause, replay) {
+            continue;
+        }
+
+        let is_listed = |member: &mut &Member| {
+            lists_series(
+                acceptance,
+                &replay.watches[member.id.watch].series.key,
+                catalog,
+            )
+        };
+        let members: Vec<_> = rest.extract_if(.., is_listed).collect();
+        if members.is_empty() {
+            continue;
+        }
+
+        ids.retain(|id| *id != acceptance.alert);
+        if ids.is_empty() {
+            ids.push(id_of(&[&acceptance.alert]));
+        }
+        parts.push(Part {
+            id: acceptance.alert.clone(),
+            former_ids: Vec::new(),
+            members,
+            acceptance: Some(acceptance),
+        });
+    }
+
+    // What the accepted alert had already dropped is no alert of its own.
+    let was_dropped = |member: &&Member| member.id.of(&replay.watches).was_dropped();
+    if !rest.is_empty() && (parts.is_empty() || !rest.iter().all(was_dropped)) {
+        parts.push(Part {
+            id: ids.remove(0),
+            former_ids: ids,
+            members: rest,
+            acceptance: None,
+        });
+    }
+    parts
+}
+
+/// Another tolerance, or a store that was pruned, can raise the same step under another id. The
+/// acceptance then goes by its commit.
+fn has_lost_its_alert(acceptance: &Baseline, cause: &Cause, replay: &Replay) -> bool {
+    let span = cause.span();
+    let position = replay.calendar.position_of(&acceptance.commit);
+    let is_here = position.is_some_and(|position| span.good < position && position <= span.bad);
+
+    let is_listed = |member: &Member| {
+        let key = &replay.watches[member.id.watch].series.key;
+        lists_series(acceptance, key, replay.rules.catalog)
+    };
+    let is_its_alert = |other: &Cause| {
+        let is_named = other.id == acceptance.alert || other.former_ids.contains(&acceptance.alert);
+        is_named && other.members.iter().any(is_listed)
+    };
+    is_here && !replay.causes.iter().any(is_its_alert)
+}
