@@ -1,0 +1,7 @@
+mod accepted;
+mod causes;
+mod culprits;
+mod evidence;
+mod nights;
+mod properties;
+mod support;
