@@ -1,7 +1,9 @@
+mod alerts;
 mod baseline;
 mod compare;
 mod history;
 mod invariance;
+mod lapses;
 mod order;
 mod pairs;
 mod properties;

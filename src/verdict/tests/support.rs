@@ -138,7 +138,7 @@ pub fn history(toml: &str, dataset: Dataset) -> History {
     verdict::history(&dataset, MetricRules::of(&catalog), 5)
 }
 
-fn catalog_with(toml: &str) -> Catalog {
+pub fn catalog_with(toml: &str) -> Catalog {
     Catalog::parse(&format!("{SMALL}{toml}")).unwrap()
 }
 
