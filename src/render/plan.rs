@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::document::Document;
 use super::table::Table;
-use crate::plan::{Cell, Plan};
+use crate::plan::{Cell, Plan, Request};
 use crate::text::{self, count, plain};
 
 /// An ARN ends in a UUID, whose first group is enough to tell one pool from another.
@@ -31,15 +31,48 @@ pub fn explained_plan(plan: &Plan) -> Document {
 
 /// What an A/B plan runs. A plain plan has no such line.
 pub fn ab_summary(plan: &Plan) -> Option<String> {
-    if plan.repeats() == 0 {
+    if !plan.is_ab() {
         return None;
     }
 
-    let base = &plan.request.against;
-    let cells = count(plan.cells.len(), "cell");
-    let runs = count(plan.repeats(), "run");
+    let Request { against, head, .. } = &plan.request;
+    if plan.request.bisect {
+        let cells = count(plan.cells.len(), "cell");
+        return Some(format!(
+            "Bisection of {against}..{head}: {cells}, each in one job that builds what it measures"
+        ));
+    }
+
+    let paired = plan.cells.iter().filter(|cell| plan.is_paired(cell));
+    let paired = paired.count();
+    let unpaired = plan.cells.len() - paired;
+
+    let mut parts = Vec::new();
+    if paired > 0 {
+        let cells = count(paired, "cell");
+        let how_long = match plan.repeats() {
+            0 => "until sure".into(),
+            rounds => format!("for {}", count(rounds, "round")),
+        };
+        parts.push(format!(
+            "{cells}, each with both sides in one job, {how_long}"
+        ));
+    }
+    if unpaired > 0 || paired == 0 {
+        let cells = count(unpaired, "cell");
+        let runs = count(plan.repeats_as_jobs(), "run");
+        parts.push(format!(
+            "{cells}, each with {runs} a side, in alternating order"
+        ));
+    }
+
+    let of_head = match head.as_str() {
+        "" => String::new(),
+        head => format!(" of {head}"),
+    };
     Some(format!(
-        "A/B against {base}: {cells}, each with {runs} a side, in alternating order"
+        "A/B{of_head} against {against}: {}",
+        parts.join("; ")
     ))
 }
 
@@ -82,7 +115,11 @@ fn overview(plan: &Plan) -> Document {
     let head = ["model", "config", "device", "pool", "note"];
 
     Document {
-        title: format!("{}, {exports}", plan.size()),
+        title: if plan.request.bisect {
+            plan.size()
+        } else {
+            format!("{}, {exports}", plan.size())
+        },
         lines: ab_summary(plan).into_iter().collect(),
         tables: vec![Table::new("", head, plan.cells.iter().map(cell_row))],
         ..Document::default()
