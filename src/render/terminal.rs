@@ -37,7 +37,8 @@ impl Document {
         }
 
         if let Some(NextCommand { purpose, line }) = &self.command {
-            lines.extend([String::new(), purpose.clone(), format!("  {line}")]);
+            lines.extend([String::new(), purpose.clone()]);
+            lines.extend(line.lines().map(|line| format!("  {line}")));
         }
         lines
     }
