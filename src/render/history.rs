@@ -1,7 +1,5 @@
 //! Change points, silent series and noise, for people and for spreadsheets.
 
-use std::cmp::Reverse;
-
 use itertools::Itertools;
 
 use super::document::Document;
@@ -9,15 +7,36 @@ use super::numbers::{before_and_after, number, percent, quantity, share};
 use super::table::{SHORT_REPORT, Table};
 use crate::text::{count, short, some_of};
 use crate::time::date;
-use crate::verdict::{History, Trend};
+use crate::verdict::{ChangeGroup, DeviceNoise, History, SeriesChange, Trend};
+
+const CHANGES_HEAD: [&str; 11] = [
+    "verdict",
+    "model",
+    "config",
+    "device",
+    "metric",
+    "change",
+    "values",
+    "date",
+    "commits",
+    "other series",
+    "just then",
+];
 
 pub fn history(history: &History) -> Document {
-    let changes = changes(history);
+    let causes = causes(history);
+    let mut all_changes = all_changes(history);
+    let mut changes = count(all_changes.rows.len(), "change");
+    if all_changes.rows.len() > causes.rows.len() {
+        changes += &format!(" with {}", count(causes.rows.len(), "cause"));
+    } else {
+        all_changes.rows.clear();
+    }
+
     let silent = silent_series(history);
     let title = format!(
-        "{}: {}, {} silent",
+        "{}: {changes}, {} silent",
         count(history.series.len(), "series"),
-        count(changes.rows.len(), "change"),
         silent.rows.len()
     );
 
@@ -32,7 +51,13 @@ pub fn history(history: &History) -> Document {
             .cloned()
             .chain(series_notes(history))
             .collect(),
-        tables: vec![changes, silent, noise_by_device(history), by_series],
+        tables: vec![
+            causes,
+            all_changes,
+            silent,
+            noise_by_device(&history.devices, history.runs_a_side),
+            by_series,
+        ],
         ..Document::default()
     }
 }
@@ -55,14 +80,14 @@ fn series_notes(history: &History) -> impl Iterator<Item = String> {
         })
 }
 
-pub fn noise_by_device(history: &History) -> Table {
+pub fn noise_by_device(devices: &[DeviceNoise], runs_a_side: usize) -> Table {
     let title = format!(
         "Devices, quietest first, with the smallest change that {} a side could show",
-        count(history.runs_a_side, "run")
+        count(runs_a_side, "run")
     );
 
     let head = ["device", "os", "series", "noise", "smallest change"];
-    let rows = history.devices.iter().map(|device| {
+    let rows = devices.iter().map(|device| {
         [
             device.device.clone(),
             device.os.clone(),
@@ -74,42 +99,44 @@ pub fn noise_by_device(history: &History) -> Table {
     Table::new(title, head, rows)
 }
 
-fn changes(history: &History) -> Table {
-    let head = [
-        "verdict",
-        "model",
-        "config",
-        "device",
-        "metric",
-        "change",
-        "values",
-        "date",
-        "commits",
-        "just then",
-    ];
-
-    let all = history
-        .series
-        .iter()
-        .flat_map(|trend| trend.changes.iter().map(move |change| (trend, change)));
-    let newest_first = all.sorted_by_key(|(_, change)| Reverse(change.time));
-
-    let rows = newest_first.map(|(Trend { key, unit, .. }, change)| {
-        let commit_before = short(&change.previous_commit);
-        [
-            change.verdict.label().into(),
-            key.model.clone(),
-            key.config.clone(),
-            key.place(),
-            key.metric.clone(),
-            percent(change.change),
-            before_and_after([Some(change.before), Some(change.after)], unit),
-            change.time.map(date).unwrap_or_default(),
-            format!("{commit_before}..{}", short(&change.commit)),
-            change.coincides.join("; "),
-        ]
+/// A row for each cause, which shows its worst series.
+fn causes(history: &History) -> Table {
+    let rows = history.causes.iter().map(|cause| {
+        let verdicts = cause.series[1..].iter().map(|it| it.change.verdict.label());
+        let others = verdicts.dedup_with_count();
+        let others = others.map(|(series, verdict)| format!("{series} {verdict}"));
+        change_row(cause, &cause.series[0], { others }.join(", "))
     });
-    Table::new("Changes, newest first", head, rows)
+    Table::new("Changes, newest first", CHANGES_HEAD, rows)
+}
+
+fn all_changes(history: &History) -> Table {
+    let rows = history.causes.iter().flat_map(|cause| {
+        let all = cause.series.iter();
+        all.map(|series| change_row(cause, series, String::new()))
+    });
+    Table::new("Every series of each cause", CHANGES_HEAD, rows).folded()
+}
+
+fn change_row(cause: &ChangeGroup, series: &SeriesChange, others: String) -> [String; 11] {
+    let SeriesChange { key, unit, change } = series;
+    [
+        change.verdict.label().into(),
+        key.model.clone(),
+        key.config.clone(),
+        key.place(),
+        key.metric.clone(),
+        percent(change.change),
+        before_and_after([Some(change.before), Some(change.after)], unit),
+        cause.time.map(date).unwrap_or_default(),
+        format!(
+            "{}..{}",
+            short(&cause.previous_commit),
+            short(&cause.commit)
+        ),
+        others,
+        change.coincides.join("; "),
+    ]
 }
 
 fn silent_series(history: &History) -> Table {
@@ -131,7 +158,7 @@ fn silent_series(history: &History) -> Table {
             trend.key.place(),
             trend.key.metric.clone(),
             silence.since.map(date).unwrap_or_default(),
-            short(&silence.commit).into(),
+            short(&silence.commit),
             silence.runs_missed.to_string(),
         ])
     });
