@@ -1,6 +1,6 @@
 //! Maps values onto the pixels of an SVG drawing.
 
-use crate::render::amount;
+use super::numbers::amount;
 
 /// An axis is cut into at most this many steps, so that its labels have room.
 const MOST_STEPS: u8 = 5;
