@@ -60,10 +60,16 @@ fn tally(run: &Run, board: &Board) -> String {
         "waiting"
     };
 
-    let states = board.tiles.iter().map(Tile::state).sorted_unstable();
-    let parts = states
+    let standing = |tile: &Tile| match tile.state() {
+        None if tile.is_in_doubt => (None, "in doubt"),
+        None => (None, jobless),
+        Some(state) => (Some(state), state.label()),
+    };
+
+    let standings = board.tiles.iter().map(standing).sorted_unstable();
+    let parts = standings
         .dedup_with_count()
-        .map(|(cells, state)| (state.map_or(jobless, RunState::label), cells));
+        .map(|(cells, (_, label))| (label, cells));
     text::headline("cell", parts.collect())
 }
 

@@ -67,7 +67,7 @@ fn series_with(verdicts: &[Verdict], comparison: &Comparison) -> Table {
             series.key.model.clone(),
             series.key.config.clone(),
             series.key.place(),
-            series.key.metric.clone(),
+            series.key.shown_metric().into(),
             percent(series.change),
             interval(series.interval),
             values(series),
@@ -79,7 +79,7 @@ fn series_with(verdicts: &[Verdict], comparison: &Comparison) -> Table {
 }
 
 /// `10.20 → 11.90 ms`.
-fn values(series: &Judged) -> String {
+pub fn values(series: &Judged) -> String {
     if series.base.is_none() && series.head.is_none() {
         return String::new();
     }

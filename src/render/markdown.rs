@@ -27,12 +27,8 @@ impl Document {
         }
 
         // Half a command would do harm, so one that crowds out the tables is left out whole.
-        if let Some(NextCommand { purpose, line }) = &self.command
-            && line.len() < limit / 4
-        {
-            let line = log_safe(&line.replace('\n', " "));
-            blocks.push(format!("{}\n\n    {line}\n", escaped(purpose)));
-        }
+        let command = self.command.iter().filter(|it| it.line.len() < limit / 4);
+        blocks.extend(command.map(command_block));
 
         let reserved = heading.len() + FRAME * self.tables.len();
         for table in self.tables_with_rows() {
@@ -42,6 +38,17 @@ impl Document {
 
         heading + &blocks.join("\n")
     }
+}
+
+/// Each line is indented, so that none can end the block.
+pub(super) fn command_block(NextCommand { purpose, line }: &NextCommand) -> String {
+    let code = log_safe(line).replace('\n', "\n    ");
+    format!("{}\n\n    {code}\n", escaped(purpose))
+}
+
+/// `text` is Markdown already.
+pub(super) fn link(text: &str, url: &str) -> String {
+    format!("[{text}](<{}>)", link_target(url))
 }
 
 fn bullets(lines: &[String]) -> String {
@@ -58,7 +65,7 @@ fn bullets(lines: &[String]) -> String {
 }
 
 /// A table under its title.
-fn section(table: &Table, room: usize) -> String {
+pub(super) fn section(table: &Table, room: usize) -> String {
     let title = escaped(&table.title);
     let body = rows_that_fit(table, room);
 
@@ -96,7 +103,7 @@ fn row_line(mut fields: impl Iterator<Item = String>) -> String {
 fn field(field: &TableField) -> String {
     match field {
         TableField::Text(text) => escaped(text),
-        TableField::Link(url) => format!("[open](<{}>)", link_target(url)),
+        TableField::Link(url) => link("open", url),
     }
 }
 
@@ -110,7 +117,7 @@ fn link_target(url: &str) -> String {
 }
 
 /// One line of Markdown that shows the text as it is, and mentions nobody.
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let chars: Vec<char> = text.chars().collect();
     let is_letter = |index: usize| chars.get(index).is_some_and(|c| c.is_alphanumeric());
     let is_inside_word = |index: usize| index > 0 && is_letter(index - 1) && is_letter(index + 1);
