@@ -1,7 +1,7 @@
 //! Workflows, runs, jobs and artifacts.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::run::{Artifact, Job, Run};
 use crate::catalog::Args;
@@ -9,6 +9,11 @@ use crate::github::client::{
     ApiResult, Client, Complaint, ListPage, NoDetails, Transport, path_segment, unless_missing,
 };
 use crate::text::{self, url_value};
+
+/// The most that GitHub lists at once.
+const PAGE: usize = 100;
+/// The statuses that GitHub documents for a run that hasn't ended.
+const UNFINISHED: [&str; 5] = ["in_progress", "queued", "pending", "waiting", "requested"];
 
 /// What GitHub knows of a workflow besides its file.
 #[derive(Deserialize)]
@@ -69,11 +74,39 @@ impl<T: Transport> Client<T> {
 
     /// The newest hundred dispatched runs of a workflow, on one branch or on all.
     pub async fn dispatched_runs(&self, file: &str, branch: Option<&str>) -> ApiResult<Vec<Run>> {
-        let mut path = format!("{}/runs?event=workflow_dispatch", workflow_path(file)?);
+        let mut filters = String::from("event=workflow_dispatch&");
         if let Some(branch) = branch {
-            path += &format!("&branch={}", url_value(branch));
+            filters += &format!("branch={}&", url_value(branch));
         }
-        path += "&per_page=100";
+        self.newest_runs(file, &filters).await
+    }
+
+    /// The newest hundred runs of a workflow, whatever started them.
+    pub async fn all_runs(&self, file: &str) -> ApiResult<Vec<Run>> {
+        self.newest_runs(file, "").await
+    }
+
+    /// A workflow's runs that haven't ended, whatever started them and on whichever branch.
+    pub async fn unfinished_runs(&self, file: &str) -> ApiResult<Vec<Run>> {
+        let mut runs = self.all_runs(file).await?;
+        let may_be_more = runs.len() >= PAGE;
+
+        // In a busy workflow, a long run soon falls behind a page of newer ones.
+        for status in UNFINISHED.iter().filter(|_| may_be_more) {
+            for run in self.newest_runs(file, &format!("status={status}&")).await? {
+                if runs.iter().all(|known| known.id != run.id) {
+                    runs.push(run);
+                }
+            }
+        }
+
+        runs.retain(|run| !run.state().is_done());
+        Ok(runs)
+    }
+
+    /// Each of the filters ends in `&`.
+    async fn newest_runs(&self, file: &str, filters: &str) -> ApiResult<Vec<Run>> {
+        let path = format!("{}/runs?{filters}per_page={PAGE}", workflow_path(file)?);
 
         let page: RunsPage = self.get(&format!("list the runs of {file}"), &path).await?;
         Ok(page.workflow_runs)
@@ -89,7 +122,7 @@ impl<T: Transport> Client<T> {
         let doing = format!("start {file}");
         let path = format!("{}/dispatches", workflow_path(file)?);
 
-        let body = json!({ "ref": branch, "inputs": inputs, "return_run_details": true });
+        let body = start_body(branch, inputs);
         let details: Option<DispatchReply> =
             match self.write(&doing, "POST", &path, Some(&body)).await {
                 Err(failure) if failure.complaint == Complaint::UnknownParameter => {
@@ -151,6 +184,11 @@ impl<T: Transport> Client<T> {
         self.write::<NoDetails>(&doing, "POST", &path, None).await?;
         Ok(())
     }
+}
+
+/// What starts a workflow. A server that refuses the last member is asked again without it.
+pub fn start_body(branch: &str, inputs: &Args) -> Value {
+    json!({ "ref": branch, "inputs": inputs, "return_run_details": true })
 }
 
 fn workflow_path(file: &str) -> ApiResult<String> {

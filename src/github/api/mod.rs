@@ -2,9 +2,15 @@
 
 mod actions;
 mod comments;
+mod issues;
+mod pulls;
 mod repository;
 mod run;
 mod state;
 
+pub use actions::start_body;
+pub use comments::KeptComment;
+pub use issues::{Issue, LABEL};
+pub use repository::{RefKind, Tip};
 pub use run::{Artifact, Job, Run};
 pub use state::RunState;

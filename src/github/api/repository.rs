@@ -9,6 +9,36 @@ use crate::error::Error;
 use crate::github::client::{ApiResult, Client, Transport, path_segment, unless_missing};
 use crate::text::url_value;
 
+#[derive(Debug, Clone, Copy)]
+pub enum RefKind {
+    Branch,
+    Tag,
+}
+
+impl RefKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Branch => "branch",
+            Self::Tag => "tag",
+        }
+    }
+
+    /// What follows `refs/` in its full name.
+    pub fn namespace(self) -> &'static str {
+        match self {
+            Self::Branch => "heads",
+            Self::Tag => "tags",
+        }
+    }
+}
+
+/// What a name turned out to be, and the commit that it points to.
+#[derive(Debug)]
+pub struct Tip {
+    pub kind: RefKind,
+    pub commit: String,
+}
+
 #[derive(Deserialize)]
 pub struct PullRequest {
     pub head: PullRequestEnd,
@@ -33,6 +63,11 @@ impl PullRequestEnd {
 #[derive(Deserialize)]
 struct RepositoryName {
     full_name: String,
+}
+
+#[derive(Deserialize)]
+struct RepositorySettings {
+    default_branch: String,
 }
 
 /// A ref or an annotated tag. Both point to an object.
@@ -87,22 +122,36 @@ impl<T: Transport> Client<T> {
         Ok(())
     }
 
+    pub async fn default_branch(&self) -> ApiResult<String> {
+        let doing = format!("read the repository {}", self.repo);
+        let settings: RepositorySettings = self.get(&doing, "").await?;
+        Ok(settings.default_branch)
+    }
+
+    /// The full hash that a short one stands for. GitHub takes a branch or a tag here too.
+    pub async fn commit(&self, name: &str) -> ApiResult<String> {
+        let path = format!("/commits/{}?per_page=1", path_segment(name)?);
+        let commit: GitObject = self.get(&format!("look up '{name}'"), &path).await?;
+        Ok(commit.sha)
+    }
+
     /// The commit of a branch, or else of a tag.
-    pub async fn commit_of(&self, name: &str) -> ApiResult<Option<String>> {
+    pub async fn tip_of(&self, name: &str) -> ApiResult<Option<Tip>> {
         let doing = format!("look up '{name}'");
 
-        for namespace in ["heads", "tags"] {
-            let path = format!("/git/ref/{namespace}/{}", path_segment(name)?);
+        for kind in [RefKind::Branch, RefKind::Tag] {
+            let tip = |commit| Ok(Some(Tip { kind, commit }));
+            let path = format!("/git/ref/{}/{}", kind.namespace(), path_segment(name)?);
             let Some(GitPointer { object }) = unless_missing(self.get(&doing, &path).await)? else {
                 continue;
             };
             if object.kind != "tag" {
-                return Ok(Some(object.sha));
+                return tip(object.sha);
             }
 
             let path = format!("/git/tags/{}", path_segment(&object.sha)?);
             let annotated_tag: GitPointer = self.get(&doing, &path).await?;
-            return Ok(Some(annotated_tag.object.sha));
+            return tip(annotated_tag.object.sha);
         }
         Ok(None)
     }

@@ -43,6 +43,7 @@ pub struct Artifact {
     pub name: String,
     pub size_in_bytes: u64,
     pub expired: bool,
+    pub created_at: Option<String>,
 }
 
 impl Run {
@@ -75,6 +76,13 @@ impl Run {
         path.rsplit('/').next()
     }
 
+    /// In seconds since the epoch.
+    pub fn created(&self) -> Option<i64> {
+        time::parse(self.created_at.as_deref()?)
+    }
+}
+
+impl Artifact {
     /// In seconds since the epoch.
     pub fn created(&self) -> Option<i64> {
         time::parse(self.created_at.as_deref()?)

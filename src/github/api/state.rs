@@ -34,6 +34,10 @@ impl RunState {
         !matches!(self, Self::Queued | Self::Running)
     }
 
+    pub fn is_broken(self) -> bool {
+        matches!(self, Self::Failed | Self::Cancelled)
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Passed => "passed",

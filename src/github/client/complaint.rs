@@ -11,6 +11,7 @@ pub enum Complaint {
     NoSuchRef,
     NoDispatchTrigger,
     DisabledWorkflow,
+    DisabledIssues,
     /// The token lacks a permission.
     NoPermission,
     /// The token's owner lacks one.
@@ -27,6 +28,7 @@ impl Complaint {
             403 if message.to_ascii_lowercase().contains("rate limit") => Self::RateLimit,
             403 if says("Resource not accessible") => Self::NoPermission,
             403 if says("admin rights") => Self::NoWriteAccess,
+            410 if says("Issues") => Self::DisabledIssues,
             400 => Self::UnknownParameter,
             422 if says("return_run_details") || says("permitted key") => Self::UnknownParameter,
             422 if says("Unexpected inputs") => Self::UndeclaredInput,

@@ -5,9 +5,9 @@ use crate::error::Error;
 use crate::github::names::Repo;
 
 const PERMISSIONS: &str = "A fine-grained token needs Actions (write to start, retry or cancel a \
-    run; read to follow one) and Contents (read), and Pull requests (write) to comment. A classic \
-    one needs `repo`. In a workflow, grant the same under `permissions:`, such as \
-    `actions: write`.";
+    run; read to follow one) and Contents (read), Pull requests (write) to comment, and Issues \
+    (write) to keep those of alerts. A classic one needs `repo`. In a workflow, grant the same \
+    under `permissions:`, such as `actions: write`.";
 
 pub type ApiResult<T> = Result<T, ApiFailure>;
 
@@ -103,6 +103,9 @@ impl ApiRefusal<'_> {
                 .into(),
             Complaint::DisabledWorkflow => {
                 "Enable the workflow on its page in the repository's Actions tab.".into()
+            }
+            Complaint::DisabledIssues => {
+                "Turn on Issues in the repository's settings, or leave out --issue.".into()
             }
             Complaint::NoPermission => format!("The token lacks a permission. {PERMISSIONS}"),
             Complaint::NoWriteAccess => format!(

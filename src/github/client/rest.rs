@@ -80,6 +80,10 @@ impl<T: Transport> Client<T> {
         &self.connection.transport
     }
 
+    pub fn has_token(&self) -> bool {
+        self.connection.has_token()
+    }
+
     pub fn allowance(&self) -> Option<Allowance> {
         self.connection.allowance.get()
     }
@@ -91,7 +95,11 @@ impl<T: Transport> Client<T> {
 
     /// A page of the repository on GitHub's site.
     pub fn page(&self, path: &str) -> String {
-        format!("{}/{}{path}", site_of(&self.api), self.repo)
+        format!("{}/{}{path}", self.site(), self.repo)
+    }
+
+    pub fn site(&self) -> String {
+        site_of(&self.api)
     }
 
     pub(in crate::github) async fn get<R: DeserializeOwned>(
@@ -100,6 +108,17 @@ impl<T: Transport> Client<T> {
         path: &str,
     ) -> ApiResult<R> {
         let reply = self.request(doing, &self.url(path)?, Purpose::Read).await?;
+        self.parse(doing, &reply)
+    }
+
+    /// For a path that follows the API's own address, and not the repository's.
+    pub(in crate::github) async fn get_outside<R: DeserializeOwned>(
+        &self,
+        doing: &str,
+        path: &str,
+    ) -> ApiResult<R> {
+        let url = plain_url(&format!("{}{path}", self.api)).ok_or_else(unusable_api)?;
+        let reply = self.request(doing, &url, Purpose::Read).await?;
         self.parse(doing, &reply)
     }
 

@@ -226,11 +226,11 @@ fn a_name_cannot_lead_to_another_endpoint() {
     let client = FakeGitHub::client();
     let github = client.transport();
 
-    let failure = block_on(client.commit_of("../../x")).unwrap_err();
+    let failure = block_on(client.tip_of("../../x")).unwrap_err();
     assert_says(failure, "can't be the name");
     assert!(github.calls().is_empty());
 
-    block_on(client.commit_of("%2e%2e/a?b#c")).unwrap();
+    block_on(client.tip_of("%2e%2e/a?b#c")).unwrap();
     assert_eq!(
         github.routes()[0],
         "GET /git/ref/heads/%252e%252e/a%3Fb%23c"
