@@ -25,8 +25,8 @@ pub struct DeclaredInput {
 #[derive(Clone)]
 pub struct Concurrency {
     pub group: String,
-    /// An expression counts as true.
-    pub cancels_running: bool,
+    /// `cancel-in-progress` as it is written. Like the group, it can be an expression.
+    pub cancels_running: String,
 }
 
 impl WorkflowFile {
@@ -68,15 +68,12 @@ fn concurrency(value: &Value) -> Option<Concurrency> {
     match value {
         Value::String(group) => Some(Concurrency {
             group: group.clone(),
-            cancels_running: false,
+            cancels_running: String::new(),
         }),
-        Value::Object(_) => {
-            let cancels = scalar(&value["cancel-in-progress"]);
-            Some(Concurrency {
-                group: scalar(&value["group"]).into(),
-                cancels_running: !matches!(cancels, "" | "false" | "False" | "FALSE"),
-            })
-        }
+        Value::Object(_) => Some(Concurrency {
+            group: scalar(&value["group"]).into(),
+            cancels_running: scalar(&value["cancel-in-progress"]).into(),
+        }),
         _ => None,
     }
 }

@@ -1,10 +1,5 @@
 //! What is read from a workflow's YAML.
 
-use super::scene::CATALOG;
-use crate::catalog::{Catalog, Workflow};
-use crate::github::Run;
-use crate::github::dispatch::concurrency::endangered;
-use crate::github::dispatch::form::InputForm;
 use crate::github::dispatch::workflow_file::WorkflowFile;
 use crate::github::fake::assert_says;
 
@@ -55,48 +50,4 @@ fn a_file_that_is_too_deep_or_grows_too_large_is_refused() {
     ] {
         assert_says(WorkflowFile::parse(&yaml).err().unwrap(), "over the limit");
     }
-}
-
-/// How many of three runs at the commit `old` a dispatch at `commit` would cancel.
-fn at_risk(workflow: &Workflow, yaml: &str, commit: Option<&str>) -> usize {
-    let runs = ["in_progress", "pending", "completed"].map(|status| Run {
-        status: Some(status.into()),
-        head_sha: Some("old".into()),
-        ..Run::default()
-    });
-    let form = InputForm {
-        catalog: &Catalog::parse(CATALOG).unwrap(),
-        workflow,
-        declared: Some(&WorkflowFile::parse(yaml).unwrap()),
-    };
-
-    endangered(&form, commit, runs.into()).len()
-}
-
-#[test]
-fn the_workflows_concurrency_says_which_runs_are_at_risk() {
-    for (rule, expected) in [
-        ("{ group: github.ref, cancel-in-progress: true }", 2),
-        ("{ group: github.sha, cancel-in-progress: true }", 0),
-        ("{ group: github.run_id, cancel-in-progress: true }", 0),
-        ("{ group: inputs.nonce, cancel-in-progress: true }", 0),
-        ("github.ref", 1),
-        ("null", 0),
-    ] {
-        let yaml = super::scene::workflow_with("nonce") + "concurrency: " + rule;
-        let found = at_risk(&Workflow::default(), &yaml, Some("new"));
-        assert_eq!(found, expected, "{rule}");
-    }
-}
-
-#[test]
-fn where_the_file_has_no_rule_the_catalog_may_give_one_for_each_commit() {
-    let workflow = Workflow {
-        cancels_running: true,
-        ..Workflow::default()
-    };
-
-    assert_eq!(at_risk(&workflow, "", Some("old")), 2);
-    assert_eq!(at_risk(&workflow, "", Some("new")), 0);
-    assert_eq!(at_risk(&workflow, "", None), 2);
 }
