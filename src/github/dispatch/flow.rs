@@ -1,13 +1,13 @@
 //! The steps of a dispatch, in their order.
 
-use std::borrow::Cow;
-
+use super::branch_catalog::{changes_what_was_seen, choose_catalog};
 use super::launch::launch;
-use super::order::{CatalogPolicy, DispatchOrder};
+use super::order::DispatchOrder;
 use super::preflight::{Launch, Preflight};
-use super::requester::{Requester, Started, if_allowed};
-use super::target::{Target, pin_base};
-use crate::catalog::{Catalog, FILE_NAME};
+use super::requester::{Requester, Started};
+use super::sending::Sending;
+use super::target::{Target, pin};
+use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::github::client::{Client, Transport};
 use crate::plan::Plan;
@@ -16,10 +16,14 @@ use crate::plan::Plan;
 #[derive(Debug, Clone, PartialEq)]
 pub enum DispatchOutcome {
     /// Nothing was sent, because this branch's catalog gives other cells than the one at hand.
-    /// Only [`CatalogPolicy::PreferBranchIfSameCells`] ends so.
+    /// Only the policies that go by the cells that were seen end so.
     OtherCells { branch: String },
-    /// Nothing was sent, because the requester did not accept these dangers.
-    Unconfirmed { dangers: Vec<String> },
+    /// Nothing was sent, because the requester did not confirm.
+    Unconfirmed {
+        dangers: Vec<String>,
+        /// Just what would have been.
+        sendings: Vec<Sending>,
+    },
     /// The workflows were sent one by one, up to the first that failed.
     Sent {
         /// The catalog that they were planned with.
@@ -45,13 +49,13 @@ pub async fn dispatch<T: Transport>(
         return Ok(DispatchOutcome::OtherCells { branch });
     }
 
-    let plan = final_plan(client, order, &catalog, requester).await?;
+    let plan = final_plan(client, order, &catalog, &target, requester).await?;
     let preflight = Preflight {
         client,
         catalog: &catalog,
         plan: &plan,
         target: &target,
-        nonce: format!("{:08x}", order.nonce),
+        nonce: order.nonce_text(),
     };
     let launches = preflight.check_all(order.workflow, requester).await?;
 
@@ -61,7 +65,8 @@ pub async fn dispatch<T: Transport>(
         .flat_map(|launch| launch.dangers(client))
         .collect();
     if !requester.confirm(&dispatches, &dangers) {
-        return Ok(DispatchOutcome::Unconfirmed { dangers });
+        let sendings = launches.into_iter().map(Launch::into_sending).collect();
+        return Ok(DispatchOutcome::Unconfirmed { dangers, sendings });
     }
 
     let mut started = Vec::new();
@@ -73,66 +78,24 @@ pub async fn dispatch<T: Transport>(
     })
 }
 
-async fn choose_catalog<'a, T: Transport>(
-    client: &Client<T>,
-    order: &DispatchOrder<'a>,
-    branch: &str,
-    requester: &mut impl Requester,
-) -> Result<Cow<'a, Catalog>> {
-    let at_hand = Cow::Borrowed(order.catalog);
-    if order.catalog_policy == CatalogPolicy::KeepChosen {
-        return Ok(at_hand);
-    }
-
-    let on_branch = catalog_on_branch(client, branch, requester).await?;
-    if order.catalog_policy == CatalogPolicy::PreferBranchToLocalFile {
-        match &on_branch {
-            None => requester.warn(format!(
-                "No {FILE_NAME} could be read on '{branch}', so the local one is used"
-            )),
-            Some(catalog) if catalog != order.catalog => requester.warn(format!(
-                "The local {FILE_NAME} differs from the one on '{branch}', which is used. \
-                 Push your changes to run them"
-            )),
-            Some(_) => {}
-        }
-    }
-
-    Ok(on_branch.map_or(at_hand, Cow::Owned))
-}
-
-async fn catalog_on_branch<T: Transport>(
-    client: &Client<T>,
-    branch: &str,
-    requester: &mut impl Requester,
-) -> Result<Option<Catalog>> {
-    let lookup = client.file(FILE_NAME, Some(branch)).await;
-    let Some(toml) = if_allowed(lookup, requester)?.flatten() else {
-        return Ok(None);
-    };
-
-    let catalog = Catalog::parse(&toml)
-        .map_err(|error| error.about(format!("{FILE_NAME} of {} at {branch}", client.repo)))?;
-    Ok(Some(catalog))
-}
-
-fn changes_what_was_seen(order: &DispatchOrder, catalog: &Catalog) -> bool {
-    let cells = |catalog| Plan::draft(catalog, order.request).cells;
-
-    order.catalog_policy == CatalogPolicy::PreferBranchIfSameCells
-        && cells(catalog) != cells(order.catalog)
-}
-
-/// Plans the request with its base pinned, and lets the requester see that plan.
+/// Plans the request with its sides pinned, and lets the requester see that plan.
 async fn final_plan<T: Transport>(
     client: &Client<T>,
     order: &DispatchOrder<'_>,
     catalog: &Catalog,
+    target: &Target,
     requester: &mut impl Requester,
 ) -> Result<Plan> {
     let mut request = order.request.clone();
-    if !request.against.is_empty() {
-        request.against = pin_base(client, &request.against, requester).await?;
+    for side in [&mut request.against, &mut request.head] {
+        // Another repository's commits are left for the workflow to look up.
+        if !side.is_empty() && catalog.under_test.is_none() {
+            *side = pin(client, side, requester).await?;
+        }
+    }
+
+    if let Some(note) = request.note_on_same_sides(target.commit.as_deref().unwrap_or_default()) {
+        requester.warn(note);
     }
 
     let plan = Plan::draft(catalog, &request);

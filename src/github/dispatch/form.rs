@@ -106,6 +106,7 @@ impl InputForm<'_> {
 
         let is_faithful = replanned.refusal().is_none()
             && replanned.request.set == request.set
+            && replanned.request.bisect == request.bisect
             && sorted_ids(&replanned.cells) == sorted_ids(cells.iter().copied());
         is_faithful.then(|| Dispatch {
             workflow: self.workflow.clone(),

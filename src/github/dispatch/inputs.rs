@@ -6,6 +6,7 @@ use super::workflows::by_workflow;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::plan::{Cell, Plan};
+use crate::remedy::Remedy;
 use crate::text;
 
 /// GitHub's limit on a workflow's inputs.
@@ -29,8 +30,19 @@ pub fn dispatches(catalog: &Catalog, plan: &Plan, file: Option<&str>) -> Result<
 /// What to send to one workflow, so that it runs these cells of the plan.
 pub fn dispatch_of(form: &InputForm, plan: &Plan, cells: &[&Cell]) -> Result<Dispatch> {
     let carries = |placeholder: &str| form.inputs().any(|(_, value)| value == placeholder);
-    if plan.repeats() > 0 && !(carries("{against}") && carries("{repeat}")) {
+    let is_until_sure = form.workflow.paired && plan.repeats() == 0;
+    if plan.is_ab() && !(carries("{against}") && (is_until_sure || carries("{repeat}"))) {
         return Err(no_ab_inputs(&form.workflow.file));
+    }
+
+    let names_a_head = !plan.request.head.is_empty();
+    if names_a_head && !plan.is_ab() {
+        let next = "Name the base to measure it against, or leave the head out.";
+        return Err(Error::new("A head is for an A/B run", next));
+    }
+    // A workflow from before that input would take a bisection for an A/B run.
+    if (names_a_head || plan.request.bisect) && !carries("{head}") {
+        return Err(no_head_input(&form.workflow.file));
     }
 
     form.fill(&plan.request, cells)
@@ -47,6 +59,14 @@ fn no_ab_inputs(file: &str) -> Error {
     )
 }
 
+fn no_head_input(file: &str) -> Error {
+    Error::new(
+        format!("{file} has no input for a head, so it measures only the branch that it runs on"),
+        "If `benchmatrix init` wrote it, run `benchmatrix init --update` and push that. Else add \
+         the input `head`, and head = \"{head}\" to its `inputs` in the catalog.",
+    )
+}
+
 fn cannot_express(form: &InputForm) -> String {
     let file = &form.workflow.file;
     let taken = text::some_of(form.inputs().map(|(name, _)| name), MAX_INPUTS);
@@ -60,8 +80,8 @@ fn cannot_express(form: &InputForm) -> String {
     format!("{cause}: at this branch it doesn't declare {lacking}")
 }
 
-fn alternatives(form: &InputForm, plan: &Plan, cells: &[&Cell]) -> String {
-    let offers = offers(form, &plan.request, cells).join("\n");
+fn alternatives(form: &InputForm, plan: &Plan, cells: &[&Cell]) -> Remedy {
+    let offers = offers(form, &plan.request, cells);
     if offers.is_empty() {
         return "No request near it can be sent either. Add the inputs that it needs to the \
             workflow and the catalog."
@@ -73,5 +93,6 @@ fn alternatives(form: &InputForm, plan: &Plan, cells: &[&Cell]) -> String {
     } else {
         ""
     };
-    format!("The nearest requests that can be sent{caution}:\n{offers}")
+    let heading = format!("The nearest requests that can be sent{caution}:");
+    Remedy::SendNearest { heading, offers }
 }

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::form::InputForm;
 use crate::plan::{Cell, Plan, Request};
+use crate::remedy::Offer;
 use crate::text::count;
 
 /// More parts than this would be no help to someone who must send each by hand.
@@ -14,9 +15,8 @@ const MAX_PARTS: usize = 6;
 
 type CellGroup<'c> = Vec<&'c Cell>;
 
-/// One line of flags for each part of the request that can be sent, and then one for the smallest
-/// wider request that can.
-pub fn offers(form: &InputForm, request: &Request, cells: &[&Cell]) -> Vec<String> {
+/// Each part of the request that can be sent, and then the smallest wider request that can.
+pub fn offers(form: &InputForm, request: &Request, cells: &[&Cell]) -> Vec<Offer> {
     let asked = Request {
         include_disabled: false,
         ..request.clone()
@@ -33,21 +33,24 @@ pub fn offers(form: &InputForm, request: &Request, cells: &[&Cell]) -> Vec<Strin
     parts.chain(whole).unique().collect()
 }
 
-/// The line for a request, if it can be sent. It counts the cells beyond those `wanted`.
-fn offer(form: &InputForm, request: &Request, wanted: &[&Cell]) -> Option<String> {
+/// None unless the request can be sent. Its size counts the cells beyond those `wanted`.
+fn offer(form: &InputForm, request: &Request, wanted: &[&Cell]) -> Option<Offer> {
     let plan = Plan::draft(form.catalog, request);
     if plan.refusal().is_some() {
         return None;
     }
 
     let dispatch = form.fill(&plan.request, &plan.cells.iter().collect_vec())?;
-    let flags = dispatch.request.flags();
-    let line = format!("  {flags}  # {}", count(dispatch.jobs, "job"));
+    let jobs = count(dispatch.jobs, "job");
 
     let is_extra = |cell: &&Cell| wanted.iter().all(|other| other.id != cell.id);
-    Some(match plan.cells.iter().filter(is_extra).count() {
-        0 => line,
-        extra => format!("{line}, {extra} of them not asked for"),
+    Some(Offer {
+        flags: dispatch.request.flags(),
+        values: dispatch.request.pairs(),
+        size: match plan.cells.iter().filter(is_extra).count() {
+            0 => jobs,
+            extra => format!("{jobs}, {extra} of them not asked for"),
+        },
     })
 }
 

@@ -16,12 +16,20 @@ pub struct DispatchOrder<'a> {
     pub nonce: u32,
 }
 
+impl DispatchOrder<'_> {
+    pub(super) fn nonce_text(&self) -> String {
+        format!("{:08x}", self.nonce)
+    }
+}
+
 /// The code to run.
 #[derive(Debug, Clone, PartialEq)]
 pub enum RunFrom {
     /// A branch or a tag.
     Branch(String),
     PullRequest(u64),
+    /// For a request that names both of its commits, and takes only the workflow from a branch.
+    DefaultBranch,
 }
 
 impl RunFrom {
@@ -32,12 +40,29 @@ impl RunFrom {
             _ => Self::Branch(typed.into()),
         }
     }
+
+    /// The branch's name or, where only GitHub knows it, words in angle brackets.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Branch(typed) => short_name(typed).into(),
+            Self::PullRequest(number) => format!("<the branch of pull request {number}>"),
+            Self::DefaultBranch => "<the default branch>".into(),
+        }
+    }
+}
+
+/// A branch or tag without `refs/heads/` or `refs/tags/`.
+pub fn short_name(typed: &str) -> &str {
+    let name = typed.trim();
+    name.strip_prefix("refs/heads/")
+        .or_else(|| name.strip_prefix("refs/tags/"))
+        .unwrap_or(name)
 }
 
 /// What to do where the branch has a `benchmatrix.toml`, which is the one its workflow will read.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum CatalogPolicy {
-    /// Don't look for it, because the catalog at hand was chosen on purpose.
+    /// Keep the one at hand, which was chosen on purpose. Warn if the branch's gives other cells.
     KeepChosen,
     /// Use it.
     PreferBranch,
@@ -45,4 +70,6 @@ pub enum CatalogPolicy {
     PreferBranchToLocalFile,
     /// Use it if it gives the cells that the person has already seen, and else start nothing.
     PreferBranchIfSameCells,
+    /// The same, unless it is for other workflows than the one at hand, which was chosen.
+    CheckChosen,
 }

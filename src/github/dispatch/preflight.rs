@@ -1,16 +1,17 @@
 //! Checks each workflow against the repository, before any is started.
 
-use super::concurrency::endangered;
+use super::concurrency::{Endangered, endangered};
+use super::context::NewRun;
 use super::form::{Dispatch, InputForm};
 use super::inputs::{MAX_INPUTS, dispatch_of};
 use super::requester::{Requester, if_allowed};
 use super::search::nonce_input;
+use super::sending::{Sending, add_bookkeeping};
 use super::target::Target;
 use super::workflow_file::WorkflowFile;
 use super::workflows::{WORKFLOW_FOLDER, WorkflowCells, by_workflow};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::github::api::Run;
 use crate::github::client::{Client, Transport};
 use crate::plan::Plan;
 use crate::text;
@@ -24,16 +25,24 @@ pub struct Launch {
     pub branch: String,
     /// Set only where the run's title will show it.
     pub nonce: Option<String>,
-    would_cancel: Vec<Run>,
+    would_cancel: Vec<Endangered>,
 }
 
 impl Launch {
-    /// One sentence for each run that this one would cancel.
+    pub fn into_sending(self) -> Sending {
+        Sending {
+            dispatch: self.dispatch,
+            branch: self.branch,
+        }
+    }
+
+    /// One sentence for each run that this one would cancel, or might.
     pub fn dangers<T: Transport>(&self, client: &Client<T>) -> Vec<String> {
         let file = &self.dispatch.workflow.file;
-        let sentence = |run: &Run| {
+        let sentence = |Endangered { run, is_sure }: &Endangered| {
+            let would = if *is_sure { "would" } else { "may" };
             format!(
-                "Starting {file} would cancel {}'s run, which is {}: {}",
+                "Starting {file} {would} cancel {}'s run, which is {}: {}",
                 run.owner(),
                 run.describe(),
                 client.run_link(run)
@@ -83,18 +92,24 @@ impl<T: Transport> Preflight<'_, T> {
         };
 
         let mut dispatch = dispatch_of(&form, self.plan, &group.cells)?;
-        self.add_bookkeeping(&form, &mut dispatch);
+        add_bookkeeping(&form, &mut dispatch, &self.nonce, self.target.pull_request);
         check_required_inputs(&form, &dispatch)?;
         check_size(&dispatch)?;
 
-        let listing = self.client.dispatched_runs(file, Some(branch)).await;
+        let listing = self.client.unfinished_runs(file).await;
         let runs = if_allowed(listing, requester)?.unwrap_or_default();
+        let new_run = NewRun {
+            form: &form,
+            target: self.target,
+            inputs: &dispatch.inputs,
+        };
+        let would_cancel = endangered(&new_run, runs);
 
         Ok(Launch {
             dispatch,
             branch: branch.clone(),
             nonce: title_shows_nonce(&form).then(|| self.nonce.clone()),
-            would_cancel: endangered(&form, self.target.commit.as_deref(), runs),
+            would_cancel,
         })
     }
 
@@ -143,21 +158,6 @@ impl<T: Transport> Preflight<'_, T> {
             ));
         }
         Ok(Some(declared))
-    }
-
-    /// Adds the nonce and the pull request's number, where the workflow has inputs for them.
-    fn add_bookkeeping(&self, form: &InputForm, dispatch: &mut Dispatch) {
-        let inputs = &mut dispatch.inputs;
-
-        if let Some(name) = nonce_input(form) {
-            inputs.insert(name.into(), self.nonce.clone().into());
-        }
-        if let Some(number) = self.target.pull_request
-            && let Some(name) = form.workflow.input_for("{pr}")
-            && form.takes(name)
-        {
-            inputs.insert(name.into(), number.to_string().into());
-        }
     }
 }
 

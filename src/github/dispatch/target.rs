@@ -1,23 +1,29 @@
-//! The branch that a run starts from, and the base that it is compared with.
+//! The branch that a run starts from, and the commits that it compares.
 
-use super::order::RunFrom;
+use super::order::{RunFrom, short_name};
 use super::requester::{Requester, if_allowed};
 use crate::error::{Error, Result};
+use crate::github::api::{RefKind, Tip};
 use crate::github::client::{Client, Transport};
 use crate::text;
 
 /// The digits of a full SHA-1 and of a full SHA-256.
 const HASH_LENGTHS: [usize; 2] = [40, 64];
+/// Git prints no shorter hash.
+const SHORT_HASH: usize = 7;
 /// GitHub lists branches by their start. So few letters are likely to come before the slip.
 const HINT_LETTERS: usize = 2;
 /// GitHub's status for a lookup in a repository without commits.
 const EMPTY_REPOSITORY: u16 = 409;
+/// Its status for a hash that is no commit's.
+const NO_SUCH_COMMIT: u16 = 422;
 
 /// Where a run is to start.
 pub struct Target {
     /// A branch or a tag.
     pub branch: String,
-    /// None where it could not be looked up.
+    /// These two are None where it could not be looked up.
+    pub kind: Option<RefKind>,
     pub commit: Option<String>,
     pub pull_request: Option<u64>,
 }
@@ -29,8 +35,11 @@ impl Target {
         requester: &mut impl Requester,
     ) -> Result<Self> {
         match from {
-            RunFrom::Branch(name) => Self::of_branch(client, name.trim(), requester).await,
+            RunFrom::Branch(name) => Self::of_branch(client, name, requester).await,
             RunFrom::PullRequest(number) => Self::of_pull_request(client, *number).await,
+            RunFrom::DefaultBranch => {
+                Self::of_branch(client, &client.default_branch().await?, requester).await
+            }
         }
     }
 
@@ -39,10 +48,7 @@ impl Target {
         name: &str,
         requester: &mut impl Requester,
     ) -> Result<Self> {
-        let branch = name
-            .strip_prefix("refs/heads/")
-            .or_else(|| name.strip_prefix("refs/tags/"))
-            .unwrap_or(name);
+        let branch = short_name(name);
         if is_commit(branch) {
             return Err(Error::new(
                 "GitHub starts a run from a branch or tag, not from a commit",
@@ -50,9 +56,11 @@ impl Target {
             ));
         }
 
+        let tip = tip_of(client, branch, requester).await?;
         Ok(Self {
             branch: branch.into(),
-            commit: commit_of(client, branch, requester).await?,
+            kind: tip.as_ref().map(|tip| tip.kind),
+            commit: tip.map(|tip| tip.commit),
             pull_request: None,
         })
     }
@@ -77,38 +85,54 @@ impl Target {
 
         Ok(Self {
             branch: pull.head.branch,
+            kind: Some(RefKind::Branch),
             commit: pull.head.sha,
             pull_request: Some(number),
         })
     }
 }
 
-/// An A/B run's base as a commit, so that a push to it during the run changes nothing.
-pub async fn pin_base<T: Transport>(
+/// A side of an A/B run as a commit, so that a push to it during the run changes nothing.
+///
+/// The workflow pins a name too, so one that couldn't be looked up may still be sent.
+pub async fn pin<T: Transport>(
     client: &Client<T>,
-    base: &str,
+    side: &str,
     requester: &mut impl Requester,
 ) -> Result<String> {
-    if is_commit(base) {
-        return Ok(base.into());
+    if is_commit(side) {
+        return Ok(side.into());
     }
 
-    // The workflow pins a name too, so one that couldn't be looked up may still be sent.
-    let commit = commit_of(client, base, requester).await?;
-    Ok(commit.unwrap_or_else(|| base.into()))
+    if side.len() >= SHORT_HASH && is_hexadecimal(side) {
+        return match client.commit(side).await {
+            Err(failure) if failure.status == Some(NO_SUCH_COMMIT) => Err(Error::new(
+                format!("{} has no commit '{side}'", client.repo),
+                "Check the hash. A commit that is only local must be pushed first.",
+            )),
+            lookup => Ok(lookup.unwrap_or_else(|_| side.into())),
+        };
+    }
+
+    let tip = tip_of(client, side, requester).await?;
+    Ok(tip.map_or_else(|| side.into(), |tip| tip.commit))
 }
 
 fn is_commit(name: &str) -> bool {
-    HASH_LENGTHS.contains(&name.len()) && name.chars().all(|c| c.is_ascii_hexdigit())
+    HASH_LENGTHS.contains(&name.len()) && is_hexadecimal(name)
+}
+
+fn is_hexadecimal(name: &str) -> bool {
+    name.chars().all(|c| c.is_ascii_hexdigit())
 }
 
 /// None where it couldn't be looked up. A name that is surely not there is an error.
-async fn commit_of<T: Transport>(
+async fn tip_of<T: Transport>(
     client: &Client<T>,
     name: &str,
     requester: &mut impl Requester,
-) -> Result<Option<String>> {
-    let lookup = client.commit_of(name).await;
+) -> Result<Option<Tip>> {
+    let lookup = client.tip_of(name).await;
     if let Err(failure) = &lookup
         && failure.status == Some(EMPTY_REPOSITORY)
     {
@@ -118,7 +142,7 @@ async fn commit_of<T: Transport>(
 
     match if_allowed(lookup, requester)? {
         None => Ok(None),
-        Some(Some(commit)) => Ok(Some(commit)),
+        Some(Some(tip)) => Ok(Some(tip)),
         Some(None) => Err(no_such_branch(client, name).await),
     }
 }

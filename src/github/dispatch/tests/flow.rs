@@ -13,7 +13,17 @@ fn a_dispatch_checks_everything_and_then_sends_once() {
     let started = scene.start();
 
     let routes = scene.github().routes();
-    assert_eq!(routes, [BRANCH, WORKFLOW, WORKFLOW_FILE, RUNS, START_RUN]);
+    assert_eq!(
+        routes,
+        [
+            BRANCH,
+            BRANCH_CATALOG,
+            WORKFLOW,
+            WORKFLOW_FILE,
+            RUNS,
+            START_RUN
+        ]
+    );
     let body = json!({
         "ref": "main",
         "inputs": { "models": "tiny", "devices": "box", "nonce": NONCE },
@@ -35,7 +45,7 @@ fn a_refused_plan_is_shown_and_goes_no_further() {
 
     scene.assert_refused("toaster");
     assert!(scene.witness.reviewed.is_some());
-    assert_eq!(scene.github().routes(), [BRANCH]);
+    assert_eq!(scene.github().routes(), [BRANCH, BRANCH_CATALOG]);
 }
 
 #[test]
@@ -71,7 +81,7 @@ fn branch_with_smaller_catalog(policy: CatalogPolicy) -> Scene {
 #[test]
 fn the_policy_says_which_catalog_plans() {
     for (policy, jobs, warnings) in [
-        (CatalogPolicy::KeepChosen, 2, 0),
+        (CatalogPolicy::KeepChosen, 2, 1),
         (CatalogPolicy::PreferBranch, 1, 0),
         (CatalogPolicy::PreferBranchToLocalFile, 1, 1),
     ] {
@@ -92,6 +102,31 @@ fn nothing_starts_if_the_branch_gives_other_cells_than_were_seen() {
 
     scene.ask("configs", "plain");
     scene.start();
+}
+
+#[test]
+fn a_chosen_catalog_gives_way_unless_the_branchs_is_for_other_workflows() {
+    let mut scene = branch_with_smaller_catalog(CatalogPolicy::CheckChosen);
+    let branch = "main".into();
+    assert_eq!(scene.dispatch(), Ok(DispatchOutcome::OtherCells { branch }));
+
+    let for_others = CATALOG
+        .replace("configs.fast = {}", "")
+        .replace(".yml", "-other.yml");
+    for on_branch in [for_others.as_str(), "version = 1"] {
+        let mut scene = Scene::with(BRANCH_CATALOG, file(on_branch));
+        scene.policy = CatalogPolicy::CheckChosen;
+        assert_eq!(scene.start().dispatch.jobs, 2);
+    }
+}
+
+#[test]
+fn a_commit_against_itself_is_warned_of() {
+    let mut scene = Scene::new();
+    scene.ask("against", "main");
+    scene.start();
+
+    assert!(scene.witness.warnings[0].contains("the same code"));
 }
 
 #[test]
@@ -123,17 +158,18 @@ fn a_run_that_would_be_cancelled_needs_consent() {
     let mut scene = Scene::with(WORKFLOW_FILE, file(&(usual_workflow() + rule)));
     scene.github().always(RUNS, runs(&[run_titled(3, "")]));
 
-    let dangers = vec![format!(
+    let expected = vec![format!(
         "Starting w.yml would cancel kim's run, which is running: {REPO_SITE}/actions/runs/3"
     )];
-    assert_eq!(
-        scene.dispatch(),
-        Ok(DispatchOutcome::Unconfirmed { dangers })
-    );
+    let Ok(DispatchOutcome::Unconfirmed { dangers, sendings }) = scene.dispatch() else {
+        panic!("it must ask");
+    };
+    assert_eq!(dangers, expected);
     assert!(scene.github().written().is_empty());
 
     scene.witness.accepts_dangers = true;
     scene.start();
+    assert_eq!(scene.github().written(), [sendings[0].body()]);
 }
 
 /// The request needs `a.yml`, `b.yml` and `c.yml`, which make the runs 1, 2 and 3.

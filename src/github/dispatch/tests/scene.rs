@@ -35,6 +35,7 @@ models = "{models}"
 devices = "{devices}"
 configs = "{configs}"
 against = "{against}"
+head = "{head}"
 repeat = "{repeat}"
 pr = "{pr}"
 nonce = "{nonce}"
@@ -47,7 +48,7 @@ pub fn workflow_with(inputs: &str) -> String {
 }
 
 pub fn usual_workflow() -> String {
-    workflow_with("models, devices, configs, against, repeat, pr, nonce")
+    workflow_with("models, devices, configs, against, head, repeat, pr, nonce")
 }
 
 pub fn points_to(kind: &str, sha: &str) -> Answer {
