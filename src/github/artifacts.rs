@@ -1,58 +1,21 @@
-//! A run's results, from its artifacts.
+//! The artifacts that hold a run's results.
 
 use std::cmp::Reverse;
-use std::io::{BufRead, Cursor};
+use std::io::Cursor;
 
 use itertools::Itertools;
 
 use super::api::{Artifact, Run};
-use super::catalogs::{catalog_of_run, workflow_of};
+use super::catalogs::workflow_of;
 use super::client::{Client, Transport};
-use super::names::Repo;
 use crate::catalog::{Catalog, template};
 use crate::error::{Error, Result};
 use crate::readers::archive::MAX_BYTES;
 use crate::readers::{FileErrors, Visit};
-use crate::record::{Stamp, Time};
-use crate::store::{DatasetBuilder, Provenance};
 use crate::text;
 
-/// Adds a run's results to a dataset, stamped with what GitHub says of the run.
-///
-/// Gives the run's own catalog, where that was used in place of the one at hand.
-pub async fn read_run<T: Transport>(
-    client: &Client<T>,
-    at_hand: &Catalog,
-    id: u64,
-    builder: &mut DatasetBuilder,
-    errors: &mut FileErrors,
-) -> Result<Option<Catalog>> {
-    let run = client.run(id).await?;
-    let runs_catalog = catalog_of_run(client, &run, at_hand).await;
-    let catalog = runs_catalog.as_ref().unwrap_or(at_hand);
-
-    let mut read = |path: &str, file: &mut dyn BufRead| {
-        let provenance = Provenance {
-            stamp: Some(stamp_of(&client.repo, &run)),
-            ..Provenance::of_path(catalog, path)
-        };
-        builder.read(file, &provenance)
-    };
-    visit_results(client, catalog, &run, errors, &mut read).await?;
-
-    Ok(runs_catalog)
-}
-
-fn stamp_of(repo: &Repo, run: &Run) -> Stamp {
-    Stamp {
-        repo: Some(repo.to_string()),
-        branch: run.head_branch.clone(),
-        commit: run.head_sha.clone(),
-        run: Some(run.id.into()),
-        attempt: Some(run.attempt().into()),
-        time: run.created().map(Time::Seconds),
-    }
-}
+/// What the starter workflow's confirmations and bisections upload.
+const FINDINGS: &str = "found-*";
 
 /// Visits each result file of a run, under the path `ARTIFACT/FILE`.
 ///
@@ -80,8 +43,14 @@ pub async fn result_artifacts<T: Transport>(
     run: &Run,
 ) -> Result<Vec<Artifact>> {
     let globs = result_globs(catalog, run);
+    let is_result = |it: &Artifact| globs.iter().any(|glob| text::glob(glob, &it.name));
+
+    // A run that only bisects has nothing but its findings.
     let mut artifacts = client.artifacts(run.id).await?;
-    artifacts.retain(|artifact| globs.iter().any(|glob| text::glob(glob, &artifact.name)));
+    match artifacts.iter().any(is_result) {
+        true => artifacts.retain(is_result),
+        false => artifacts.retain(|artifact| text::glob(FINDINGS, &artifact.name)),
+    }
 
     if artifacts.is_empty() {
         return Err(no_results(run, &globs));
@@ -103,11 +72,12 @@ fn result_globs(catalog: &Catalog, run: &Run) -> Vec<String> {
         .collect()
 }
 
-/// A job that is rerun uploads its artifact again, under the same name and a higher id.
+/// A job that is rerun uploads its artifact again, under the same name. Ids don't always rise, so
+/// they only break ties.
 fn newest_of_each_name(artifacts: Vec<Artifact>) -> Vec<Artifact> {
     let mut newest: Vec<_> = artifacts
         .into_iter()
-        .sorted_unstable_by_key(|artifact| Reverse(artifact.id))
+        .sorted_unstable_by_key(|artifact| Reverse((artifact.created(), artifact.id)))
         .unique_by(|artifact| artifact.name.clone())
         .collect();
 

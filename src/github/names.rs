@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use percent_encoding::percent_decode_str;
 use url::Url;
 
 use crate::error::{Error, Result};
@@ -47,6 +48,11 @@ impl Repo {
         })
     }
 
+    /// GitHub ignores letter case in these names.
+    pub fn is(&self, other: &Self) -> bool {
+        self.0.eq_ignore_ascii_case(&other.0)
+    }
+
     fn new(owner: &str, name: &str) -> Option<Self> {
         let name = name.strip_suffix(".git").unwrap_or(name);
         (is_name(owner) && is_name(name)).then(|| Self(format!("{owner}/{name}")))
@@ -67,6 +73,57 @@ enum PathKind {
 
 fn is_name(segment: &str) -> bool {
     !matches!(segment, "" | "." | "..") && segment.chars().all(text::is_name_char)
+}
+
+/// A repository, with a branch where one is named.
+#[derive(Debug, Clone, PartialEq)]
+pub struct RepoAt {
+    pub repo: Repo,
+    pub branch: Option<String>,
+}
+
+impl RepoAt {
+    /// Takes what [`Repo::parse`] does, with `@BRANCH` after it, or a link to a branch or to a
+    /// file at the top of one.
+    pub fn parse(typed: &str) -> Result<Self> {
+        let typed = typed.trim();
+
+        // An `@` before the path is that of `git@HOST` or of a password.
+        let after_scheme = typed.find("://").map_or(0, |at| at + "://".len());
+        let path_start = typed[after_scheme..]
+            .find('/')
+            .map_or(0, |at| after_scheme + at);
+        if let Some((path, branch)) = typed[path_start..].split_once('@') {
+            let repo = Repo::parse(&typed[..path_start + path.len()])?;
+            let branch = (!branch.is_empty()).then(|| branch.into());
+            return Ok(Self { repo, branch });
+        }
+
+        let repo = Repo::parse(typed)?;
+        let page = typed.split_once(&format!("{repo}/"));
+        let branch = page.and_then(|(_, page)| branch_of_page(page));
+        Ok(Self { repo, branch })
+    }
+}
+
+impl fmt::Display for RepoAt {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.branch {
+            Some(branch) => write!(f, "{}@{branch}", self.repo),
+            None => self.repo.fmt(f),
+        }
+    }
+}
+
+/// `page` follows the repository's name in a link. A branch's name can hold slashes.
+fn branch_of_page(page: &str) -> Option<String> {
+    let page = page.split(['?', '#']).next()?.trim_end_matches('/');
+    let branch = match page.split_once('/')? {
+        ("tree" | "commit" | "commits", branch) => branch,
+        ("blob", file) => file.rsplit_once('/')?.0,
+        _ => return None,
+    };
+    Some(percent_decode_str(branch).decode_utf8_lossy().into_owned())
 }
 
 /// A run, by its id or a link. A link's host is ignored: the API URL alone says where requests go.
@@ -122,6 +179,23 @@ fn repositories_read_as_they_are_pasted() {
 
     for typed in ["a", "a/..", "a/b/c", "a/b c"] {
         assert!(Repo::parse(typed).is_err(), "{typed}");
+    }
+}
+
+#[test]
+fn a_branch_is_read_from_a_link_or_after_an_at_sign() {
+    for (typed, read) in [
+        ("a/b@next", "a/b@next"),
+        (
+            "https://github.com/a/b/tree/kim/fast%2B?tab=x",
+            "a/b@kim/fast+",
+        ),
+        ("github.com/a/b/blob/next/benchmatrix.toml", "a/b@next"),
+        ("git@github.com:a/b.git", "a/b"),
+        ("git@github.com:a/b.git@next", "a/b@next"),
+        ("https://me:secret@github.com/a/b/pulls", "a/b"),
+    ] {
+        assert_eq!(RepoAt::parse(typed).unwrap().to_string(), read);
     }
 }
 

@@ -1,8 +1,8 @@
-//! The runs that were dispatched last.
+//! The runs that were started last.
 
 use std::cmp::Reverse;
 
-use super::api::Run;
+use super::api::{Run, RunState};
 use super::client::{Client, Transport};
 use crate::catalog::Catalog;
 use crate::error::Result;
@@ -10,7 +10,7 @@ use crate::error::Result;
 /// As many as can be looked over at a glance.
 const MOST_RUNS: usize = 15;
 
-/// The newest dispatched runs of one workflow's file, or else of all the catalog's workflows.
+/// The newest runs of one workflow's file, or else of all the catalog's workflows.
 /// An empty file name counts as none.
 pub async fn recent_runs<T: Transport>(
     client: &Client<T>,
@@ -29,7 +29,7 @@ pub async fn recent_runs<T: Transport>(
     let mut runs = Vec::new();
     let mut last_failure = None;
     for file in files {
-        match client.dispatched_runs(file, None).await {
+        match client.all_runs(file).await {
             Ok(listed) => runs.extend(listed),
             Err(failure) => last_failure = Some(failure),
         }
@@ -42,6 +42,8 @@ pub async fn recent_runs<T: Transport>(
         return Err(failure.into());
     }
 
+    // Each label and comment on a pull request starts a run, and most of those are skipped.
+    runs.retain(|run| run.state() != RunState::Skipped);
     runs.sort_unstable_by_key(|run| Reverse(run.id));
     runs.truncate(MOST_RUNS);
     Ok(runs)

@@ -3,13 +3,18 @@
 use itertools::Itertools;
 
 use super::board::Board;
-use super::tile::Tile;
+use super::tile::{Tile, UNSHOWN};
 use crate::catalog::{Catalog, Workflow};
 use crate::github::api::Job;
 use crate::plan::{JobName, ShownName, ShownNames, Stage};
 
-/// What stands in for a name that a job doesn't show.
-const UNSHOWN: &str = "…";
+/// A tile, with what its first job's name showed.
+struct NamedTile<'a> {
+    tile: Tile,
+    stage: Stage,
+    id: Option<&'a str>,
+    shown: ShownNames,
+}
 
 impl Board {
     pub fn of_names(catalog: &Catalog, jobs: &[Job]) -> Self {
@@ -31,81 +36,90 @@ impl Board {
 
         // Benchmark jobs go first and make the tiles. Export jobs then join those they build for.
         named.sort_by_key(|(name, _)| name.stage == Stage::Export);
+        let mut tiles = Vec::new();
         for (name, job) in named {
-            board.join_or_add(&completed_names(catalog, &name), &name, job);
-        }
-        board
-    }
-
-    /// Adds the job to each tile that it belongs to, or else to a new one.
-    fn join_or_add(&mut self, shown: &ShownNames, name: &JobName, job: &Job) {
-        let Some(model) = shown.model.label() else {
-            return self.unplaced.push(job.clone());
-        };
-        let mut new_tile = Tile {
-            model,
-            config: label(&shown.config),
-            device: label(&shown.device),
-            jobs: Vec::new(),
-        };
-
-        let mut has_joined = false;
-        for tile in &mut self.tiles {
-            let has_the_export = tile.model == new_tile.model && tile.config == new_tile.config;
-            if has_the_export && is_on_device(tile, &shown.device, name) {
-                tile.add(name.stage, job);
-                has_joined = true;
+            let shown = name.names(&catalog.matrix).completed(catalog, &name);
+            let Some(owners) = place(&mut tiles, &name, shown, job) else {
+                board.unplaced.push(job.clone());
+                continue;
+            };
+            for owner in owners {
+                tiles[owner].tile.add(name.stage, name.side, job);
             }
         }
 
-        if !has_joined {
-            new_tile.add(name.stage, job);
-            self.tiles.push(new_tile);
+        board.tiles = tiles.into_iter().map(|named| named.tile).collect();
+        board
+    }
+}
+
+/// The positions of the job's tiles, one of which may be new. None where they can't be told.
+fn place<'a>(
+    tiles: &mut Vec<NamedTile<'a>>,
+    name: &JobName<'a>,
+    shown: ShownNames,
+    job: &Job,
+) -> Option<Vec<usize>> {
+    let fitting = |fits: &dyn Fn(&NamedTile) -> bool| tiles.iter().positions(fits).collect_vec();
+
+    let sure = fitting(&|tile| tile.surely_has(name, &shown));
+    if !sure.is_empty() {
+        return Some(sure);
+    }
+
+    let likely = fitting(&|tile| name.stage == Stage::Export && tile.may_need(&shown));
+    if likely.is_empty() {
+        tiles.push(NamedTile::new(name, shown)?);
+        return Some(vec![tiles.len() - 1]);
+    }
+
+    // A broken export would mark its tiles as failed, so a likeness isn't enough for that.
+    let mut exports = likely
+        .iter()
+        .map(|&at| (&tiles[at].tile.model, &tiles[at].tile.config));
+    (exports.all_equal() && !job.state().is_broken()).then_some(likely)
+}
+
+impl<'a> NamedTile<'a> {
+    fn new(name: &JobName<'a>, shown: ShownNames) -> Option<Self> {
+        let label = |name: &ShownName| name.label().unwrap_or_else(|| UNSHOWN.into());
+        let cell_id = name.id.filter(|_| name.stage == Stage::Benchmark);
+
+        Some(Self {
+            tile: Tile {
+                model: shown.model.label()?,
+                config: label(&shown.config),
+                device: label(&shown.device),
+                cell_id: cell_id.unwrap_or_default().into(),
+                ..Tile::default()
+            },
+            stage: name.stage,
+            id: name.id,
+            shown,
+        })
+    }
+
+    /// Two names that were cut alike may still be different ones.
+    fn surely_has(&self, name: &JobName, shown: &ShownNames) -> bool {
+        if name.id.is_some() && name.stage == self.stage {
+            return name.id == self.id;
         }
-    }
-}
 
-fn label(name: &ShownName) -> String {
-    name.label().unwrap_or_else(|| UNSHOWN.into())
-}
-
-/// Whether a job whose name shows this device can be one of the tile's.
-fn is_on_device(tile: &Tile, device: &ShownName, name: &JobName) -> bool {
-    match (name.stage, device) {
-        (Stage::Export, ShownName::Absent) => true,
-        (Stage::Export, ShownName::Whole(start) | ShownName::CutShort(start)) => {
-            tile.device.starts_with(start)
-        }
-        // Two devices whose names were cut alike may still be different ones.
-        (Stage::Benchmark, _) => {
-            tile.device == label(device) && (device.is_whole() || name.id.is_some())
-        }
-    }
-}
-
-/// What a job's name shows, with what the catalog leaves no doubt about filled in.
-fn completed_names(catalog: &Catalog, name: &JobName) -> ShownNames {
-    let shown = name.names(&catalog.matrix);
-    let configs = catalog.configs.iter().map(|config| config.name.clone());
-    let devices = catalog.variants.iter().map(|variant| variant.label());
-
-    let device = match (shown.device, devices.clone().exactly_one()) {
-        (ShownName::Absent, Ok(only)) => ShownName::Whole(only),
-        (device, _) => completed(device, devices),
-    };
-    ShownNames {
-        model: shown.model,
-        config: completed(shown.config, configs),
-        device,
-    }
-}
-
-/// A cut name in full, where only one known name starts so.
-fn completed(shown: ShownName, known: impl Iterator<Item = String>) -> ShownName {
-    if !matches!(shown, ShownName::CutShort(_)) {
-        return shown;
+        let is_same = |own: &ShownName, other: &ShownName| own.is_whole() && own == other;
+        let has_device = match name.stage {
+            Stage::Export => self.shown.device.may_be(&shown.device),
+            Stage::Benchmark => is_same(&self.shown.device, &shown.device),
+        };
+        has_device
+            && is_same(&self.shown.model, &shown.model)
+            && is_same(&self.shown.config, &shown.config)
     }
 
-    let only_fit = known.filter(|name| shown.fits(name)).exactly_one().ok();
-    only_fit.map_or(shown, ShownName::Whole)
+    /// An export's job and its benchmark's have their names cut at different places.
+    fn may_need(&self, export: &ShownNames) -> bool {
+        self.stage == Stage::Benchmark
+            && self.shown.model.may_be(&export.model)
+            && self.shown.config.may_be(&export.config)
+            && self.shown.device.may_be(&export.device)
+    }
 }

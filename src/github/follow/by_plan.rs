@@ -5,7 +5,9 @@ use itertools::Itertools;
 
 use super::board::Board;
 use super::tile::Tile;
+use crate::catalog::Workflow;
 use crate::github::api::Job;
+use crate::github::investigation;
 use crate::plan::{JobName, Plan, Stage};
 
 /// All that a job's name tells. GitHub cuts long names, so several jobs can have the same fit.
@@ -24,9 +26,10 @@ impl Board {
             ..Self::default()
         };
 
+        let workflows = workflows_of(plan);
         let mut by_fit: IndexMap<JobFit, Vec<&Job>> = IndexMap::new();
         for job in jobs {
-            let Some(name) = JobName::parse(&job.name, &plan.workflows) else {
+            let Some(name) = JobName::parse(&job.name, &workflows) else {
                 board.others.push(job.clone());
                 continue;
             };
@@ -47,7 +50,7 @@ impl Board {
         let jobs_agree = jobs.iter().map(|job| job.state()).all_equal();
 
         // An export is built once for all its cells, or once a side in an A/B run.
-        let serves_every_cell = is_one_export(plan, fit) && (jobs_agree || plan.repeats() > 0);
+        let serves_every_cell = is_one_export(plan, fit) && (jobs_agree || plan.is_ab());
         if fit.cells.len() == 1 || serves_every_cell {
             for job in jobs {
                 self.add_to_each_cell(fit, job);
@@ -68,13 +71,26 @@ impl Board {
             self.add_to_each_cell(fit, &without_log);
         }
         self.unplaced.extend(jobs.iter().copied().cloned());
+
+        for &position in fit.cells.iter().filter(|_| fit.stage == Stage::Benchmark) {
+            self.tiles[position].is_in_doubt = true;
+        }
     }
 
     fn add_to_each_cell(&mut self, fit: &JobFit, job: &Job) {
         for &position in &fit.cells {
-            self.tiles[position].add(fit.stage, job);
+            self.tiles[position].add(fit.stage, None, job);
         }
     }
+}
+
+/// The job that measures a bisection's cell is the one that investigates.
+fn workflows_of(plan: &Plan) -> Vec<Workflow> {
+    let mut workflows = plan.workflows.clone();
+    for workflow in workflows.iter_mut().filter(|_| plan.request.bisect) {
+        workflow.benchmark_job = investigation::JOB.into();
+    }
+    workflows
 }
 
 fn is_one_export(plan: &Plan, fit: &JobFit) -> bool {

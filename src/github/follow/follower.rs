@@ -1,8 +1,11 @@
 //! Polling a run: how long to wait, and which failures to sit out.
 
+use std::time::Duration;
+
 use super::snapshot::Snapshot;
 use crate::error::Result;
 use crate::github::client::{Allowance, ApiFailure, ApiResult, Client, Transport};
+use crate::time;
 
 /// Seconds between polls while things change. The pause grows while they don't, and is at its
 /// longest after nine quiet polls.
@@ -25,6 +28,8 @@ pub struct Follower {
     id: u64,
     /// An attempt that was started just now, and that the API may not show yet. 0 for none.
     least_attempt: u64,
+    /// It never gives up on an outage.
+    pub is_tireless: bool,
     last: Option<Snapshot>,
     /// Polls since the last change.
     quiet_polls: i32,
@@ -53,6 +58,9 @@ impl Follower {
             if self.has_polled() {
                 client.set_patience(PATIENCE);
                 let pause = self.pause(client.allowance(), client.transport().now());
+                if let Some(why) = self.why_waiting(pause, client.has_token()) {
+                    client.transport().tell(&why);
+                }
                 client.transport().sleep(pause).await;
             }
 
@@ -61,6 +69,23 @@ impl Follower {
                 return Ok(Some(changed));
             }
         }
+    }
+
+    /// Without a word, a view that stands still would pass for a run that does.
+    fn why_waiting(&self, pause: f64, has_token: bool) -> Option<String> {
+        if self.failed_polls > 0 {
+            return Some("GitHub doesn't answer, so this may be out of date; trying again".into());
+        }
+
+        let length = time::length(Duration::from_secs(pause as u64));
+        let hint = if has_token {
+            ""
+        } else {
+            ". A token raises the limit"
+        };
+        (pause > LONGEST_PAUSE).then(|| {
+            format!("GitHub's rate limit is nearly used up, so the next look is in {length}{hint}")
+        })
     }
 
     fn has_polled(&self) -> bool {
@@ -100,7 +125,7 @@ impl Follower {
         // A run that was just made can take a moment to be readable.
         let is_too_early = failure.is_not_found() && self.least_attempt > 0;
 
-        if is_outage && self.failed_polls < MAX_FAILED_POLLS {
+        if is_outage && (self.is_tireless || self.failed_polls < MAX_FAILED_POLLS) {
             self.failed_polls += 1;
         } else if is_too_early && self.early_polls < MAX_EARLY_POLLS {
             self.early_polls += 1;

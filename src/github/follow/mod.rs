@@ -13,5 +13,5 @@ mod watcher;
 
 pub use board::Board;
 pub use control::{cancel, retry};
-pub use tile::Tile;
+pub use tile::{StagedJob, Tile};
 pub use watcher::{BoardSource, RunView, Watcher};

@@ -8,7 +8,7 @@ use super::snapshot::Snapshot;
 use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::github::api::Run;
-use crate::github::catalogs::catalog_of_run;
+use crate::github::catalogs::{Kinship, catalog_of_run};
 use crate::github::client::{Client, Transport};
 use crate::plan::Plan;
 
@@ -20,8 +20,8 @@ pub enum BoardSource {
     PartOfPlan(Plan),
     /// The jobs' names, read with the catalog at hand.
     JobNames,
-    /// The jobs' names, read with the run's own catalog if the one at hand lacks its workflow.
-    JobNamesAndRunsCatalog,
+    /// The jobs' names, read with the run's own catalog where that isn't the one at hand.
+    JobNamesAndRunsCatalog(Kinship),
 }
 
 /// A run at one moment, ready to be shown.
@@ -52,6 +52,12 @@ impl Watcher {
         }
     }
 
+    /// For a view that stays open: an outage of any length is sat out.
+    pub fn tireless(mut self) -> Self {
+        self.follower.is_tireless = true;
+        self
+    }
+
     /// Waits until the run differs from the last view. None once a view has shown it finished.
     pub async fn next<T: Transport>(&mut self, client: &Client<T>) -> Result<Option<RunView>> {
         let Some(snapshot) = self.follower.next(client).await? else {
@@ -63,7 +69,7 @@ impl Watcher {
             BoardSource::Plan(plan) | BoardSource::PartOfPlan(plan) => {
                 Board::of_plan(plan, &snapshot.jobs)
             }
-            BoardSource::JobNames | BoardSource::JobNamesAndRunsCatalog => {
+            BoardSource::JobNames | BoardSource::JobNamesAndRunsCatalog(_) => {
                 Board::of_names(&self.catalog, &snapshot.jobs)
             }
         };
@@ -80,8 +86,9 @@ impl Watcher {
     async fn adapt_to<T: Transport>(&mut self, client: &Client<T>, run: &Run) {
         match &mut self.source {
             BoardSource::PartOfPlan(plan) => plan.keep_workflow(run.workflow_file()),
-            BoardSource::JobNamesAndRunsCatalog => {
-                if let Some(catalog) = catalog_of_run(client, run, &self.catalog).await {
+            BoardSource::JobNamesAndRunsCatalog(kinship) => {
+                let found = catalog_of_run(client, run, &self.catalog, *kinship).await;
+                if let Some(catalog) = found.other {
                     self.catalog = Arc::new(catalog);
                 }
                 self.source = BoardSource::JobNames;

@@ -132,7 +132,12 @@ fn a_plan_for_several_workflows_is_narrowed_to_the_runs() {
 #[test]
 fn the_runs_catalog_is_looked_for_once() {
     let client = client_answering([running(), ended("success")]);
-    let views = watch(&client, 0, BoardSource::JobNamesAndRunsCatalog).unwrap();
+    let views = watch(
+        &client,
+        0,
+        BoardSource::JobNamesAndRunsCatalog(crate::github::Kinship::Own),
+    )
+    .unwrap();
 
     assert_eq!(views[1].catalog.name, "executorch");
     let catalog = "GET /contents/benchmatrix.toml";
@@ -190,7 +195,8 @@ fn a_success_that_is_not_githubs_is_no_cancel_retry_or_comment() {
             github.always(route, foreign.clone());
         }
 
-        let commented = block_on(client.keep_comment(1, "marker", "text"));
+        let kept = crate::github::KeptComment::new("test", "");
+        let commented = block_on(client.keep_comment(1, &kept, "text"));
         assert_says(commented.unwrap_err(), "not what GitHub sends");
         assert_says(block_on(cancel(&client, 7)).unwrap_err(), "not what GitHub");
         assert_says(block_on(retry(&client, 7)).unwrap_err(), "not what GitHub");
