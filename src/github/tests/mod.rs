@@ -1,5 +1,7 @@
 //! Artifacts, catalogs, recent runs and comments, over a fake GitHub.
 
+mod agenda;
+
 use std::io::{Cursor, Write};
 
 use pollster::block_on;
@@ -9,8 +11,9 @@ use zip::write::SimpleFileOptions;
 use super::fake::*;
 use super::*;
 use crate::catalog::Catalog;
+use crate::plan::CellId;
 use crate::readers::FileErrors;
-use crate::store::DatasetBuilder;
+use crate::record::SeriesKey;
 use crate::testing::SMALL;
 
 const ARTIFACTS: &str = "GET /actions/runs/7/artifacts";
@@ -78,6 +81,21 @@ fn only_the_newest_result_artifact_of_each_name_is_taken() {
 }
 
 #[test]
+fn the_newest_artifact_is_the_last_created_whatever_its_id() {
+    let client = client_with_artifacts(json!([
+        { "id": 9, "name": "results-a", "created_at": "2026-01-31T12:30:00+01:00" },
+        { "id": 5, "name": "results-a", "created_at": "2026-01-31T12:00:00Z" },
+        { "id": 7, "name": "results-a", "created_at": null },
+    ]));
+    let run = parsed(run_of("w.yml"));
+
+    let found = block_on(result_artifacts(&client, &small(), &run)).unwrap();
+
+    let ids: Vec<_> = found.iter().map(|artifact| artifact.id).collect();
+    assert_eq!(ids, [5]);
+}
+
+#[test]
 fn a_run_without_results_says_whether_they_may_yet_come() {
     let client = client_with_artifacts(json!([]));
     let error = |run: &Run| block_on(result_artifacts(&client, &small(), run)).unwrap_err();
@@ -104,9 +122,9 @@ fn results_are_stamped_with_their_run_and_a_bad_artifact_stops_no_other() {
     );
     github.always("GET https://storage.test/4", reply(200, zipped_result()));
 
-    let mut builder = DatasetBuilder::default();
     let mut errors = FileErrors::default();
-    block_on(read_run(&client, &small(), 7, &mut builder, &mut errors)).unwrap();
+    let run = parsed(run_of("w.yml"));
+    let builder = block_on(read_run(&client, &small(), &run, &mut errors)).unwrap();
 
     let run = &builder.finish().runs[0];
     assert_eq!(run.id, Some(7));
@@ -123,13 +141,54 @@ fn results_are_stamped_with_their_run_and_a_bad_artifact_stops_no_other() {
         github.told(),
         ["Downloading results-gone", "Downloading results-good"]
     );
-    assert!(github.calls().last().unwrap().headers.is_empty());
+    let calls = github.calls();
+    let of_storage = calls.iter().find(|call| call.url.contains("storage.test"));
+    assert!(of_storage.unwrap().headers.is_empty());
+}
+
+#[test]
+fn a_job_that_left_nothing_is_a_failure_of_its_cell() {
+    let client = client_with_artifacts(json!([]));
+    let job = |name, conclusion| json!({ "name": name, "conclusion": conclusion });
+    let jobs = [
+        job("tiny-0123456789 export head (tiny, npu)", "failure"),
+        job("tiny-9876543210 benchmark (tiny, plain, box)", "cancelled"),
+        job("other-987654321a benchmark (other, plain, box)", "success"),
+    ];
+    let listed = ok(json!({ "jobs": jobs }));
+    client
+        .transport()
+        .always("GET /actions/runs/7/jobs", listed);
+
+    let run = parsed(run_of("w.yml"));
+    let read = block_on(read_run(
+        &client,
+        &small(),
+        &run,
+        &mut FileErrors::default(),
+    ));
+    let failures = read.unwrap().finish().failures;
+
+    let causes: Vec<_> = failures
+        .iter()
+        .map(|it| [&it.key.config, &it.cause])
+        .collect();
+    assert_eq!(
+        causes,
+        [
+            ["npu", "Its export failed"],
+            ["plain", "Its job was cancelled"]
+        ]
+    );
 }
 
 #[test]
 fn a_runs_catalog_is_the_one_at_hand_the_repositorys_or_a_bundled_one() {
     let client = FakeGitHub::client();
-    let of = |workflow| block_on(catalog_of_run(&client, &parsed(run_of(workflow)), &small()));
+    let of = |workflow| {
+        let run = parsed(run_of(workflow));
+        block_on(catalog_of_run(&client, &run, &small(), Kinship::Own)).other
+    };
 
     assert_eq!(of("w.yml"), None);
     assert!(client.transport().calls().is_empty());
@@ -142,13 +201,63 @@ fn a_runs_catalog_is_the_one_at_hand_the_repositorys_or_a_bundled_one() {
 }
 
 #[test]
+fn another_repositorys_rules_never_judge_a_run() {
+    let at_hand = Catalog::parse(&format!("{SMALL}\n[metrics.score]\nbetter = 'lower'")).unwrap();
+    let client = FakeGitHub::client();
+    let run = parsed(run_of("w.yml"));
+    let found = || block_on(catalog_of_run(&client, &run, &at_hand, Kinship::Foreign));
+
+    assert!(found().other.unwrap().metrics.is_empty());
+    assert!(found().note.unwrap().contains("the default rules"));
+
+    let rules = "version = 1\n[metrics.score]\nbetter = 'higher'";
+    client
+        .transport()
+        .always(&format!("{CATALOG}?ref=abc"), file(rules));
+    let own = found().other.unwrap();
+    assert_eq!(own.metrics, Catalog::parse(rules).unwrap().metrics);
+    assert_eq!(own.workflows, at_hand.workflows);
+}
+
+#[test]
+fn a_cell_is_run_again_on_the_pool_that_measured_it() {
+    let catalog = Catalog::bundled("executorch").unwrap();
+    let device_for = |os: &str, id: &str| {
+        let key = SeriesKey {
+            model: "mv3".into(),
+            config: "xnnpack_q8".into(),
+            device: "Apple iPhone 15".into(),
+            os: os.into(),
+            metric: "latency".into(),
+        };
+        request_for(
+            &catalog,
+            &[MeasuredCell::new(&key, id)],
+            &Default::default(),
+        )
+        .devices
+    };
+    let id = CellId::of("mv3", "xnnpack_q8", "apple_iphone_15", "ios_18_public");
+
+    assert_eq!(device_for("iOS 17.4", ""), ["apple_iphone_15+public"]);
+    assert_eq!(
+        device_for("iOS 18.0", ""),
+        ["apple_iphone_15+ios_18_public"]
+    );
+    assert_eq!(
+        device_for("", id.as_str()),
+        ["apple_iphone_15+ios_18_public"]
+    );
+}
+
+#[test]
 fn a_catalog_that_is_asked_for_must_be_there() {
     let client = FakeGitHub::client();
     let fetch = || block_on(fetch_catalog(&client, None));
     assert_says(fetch().unwrap_err(), "there is no benchmatrix.toml");
 
     client.transport().always(CATALOG, file(SMALL));
-    assert_eq!(fetch(), Catalog::parse(SMALL));
+    assert_eq!(fetch().unwrap(), SMALL);
 }
 
 #[test]
@@ -168,20 +277,22 @@ fn recent_runs_are_the_newest_of_the_workflows_that_the_repository_has() {
 }
 
 #[test]
-fn a_comment_is_rewritten_if_it_may_be_and_else_added() {
-    let list = "GET /issues/3/comments";
-    let add = "POST /issues/3/comments";
+fn a_comment_that_was_deleted_just_now_is_added_again() {
     let rewrite = "PATCH /issues/comments/1";
-    let comments = json!([{ "id": 1, "body": "<mark>\nold" }, { "id": 2, "body": null }]);
+    let marker = "<!-- benchmatrix compare a%20--%3E -->";
+    let own = json!({ "id": 1, "body": marker, "user": { "login": "github-actions[bot]" } });
 
     let client = FakeGitHub::client();
     let github = client.transport();
-    github.always(list, ok(comments));
-    github.always(add, reply(201, "{}"));
-    github.script(rewrite, [ok(json!({ "id": 1 })), refusal(403, "Not yours")]);
+    github.forbid_the_rest();
+    github.always(
+        "GET /issues/3/comments",
+        ok(json!([own, { "id": 2, "body": null }])),
+    );
+    github.always("POST /issues/3/comments", reply(201, "{}"));
+    github.always(rewrite, refusal(404, "Not Found"));
 
-    block_on(client.keep_comment(3, "<mark>", "new")).unwrap();
-    block_on(client.keep_comment(3, "<mark>", "newer")).unwrap();
-    assert_eq!(github.routes(), [list, rewrite, list, rewrite, add]);
-    assert_eq!(github.written()[2], json!({ "body": "<mark>\nnewer" }));
+    block_on(client.keep_comment(3, &KeptComment::of_comparison("a -->"), "new")).unwrap();
+    let body = json!({ "body": format!("{marker}\nnew") });
+    assert_eq!(github.written(), [body.clone(), body]);
 }
