@@ -9,6 +9,7 @@ use super::environment::env;
 use super::exit::Exit;
 use crate::error::{Error, Result};
 use crate::plan::{Note, Severity};
+use crate::render::html::Chart;
 use crate::render::{self, Document, Folds, SUMMARY_LIMIT, Table, log_safe};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -17,6 +18,8 @@ pub enum Format {
     Json,
     Csv,
     Markdown,
+    /// One file that needs nothing else
+    Html,
     /// The table in the log, and Markdown in the step summary
     Github,
 }
@@ -30,11 +33,24 @@ impl Format {
         csv: impl FnOnce() -> Table,
         folds: Folds,
     ) -> Result<Exit> {
+        self.print_with_charts(value, document, Vec::new, csv, folds)
+    }
+
+    /// The same for a value that has charts, which only HTML shows.
+    pub fn print_with_charts(
+        self,
+        value: &impl Serialize,
+        document: impl FnOnce() -> Document,
+        charts: impl FnOnce() -> Vec<Chart>,
+        csv: impl FnOnce() -> Table,
+        folds: Folds,
+    ) -> Result<Exit> {
         match self {
             Self::Table => print(&document().plain_text(folds)),
             Self::Json => json(value),
             Self::Csv => print(&csv().csv()),
             Self::Markdown => print(&document().markdown(SUMMARY_LIMIT)),
+            Self::Html => print(&document().html(&charts(), folds)),
             Self::Github => {
                 let document = document();
                 summarize(&document);

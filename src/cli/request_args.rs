@@ -50,17 +50,26 @@ pub struct RequestArgs {
     /// Refuse an unknown model, in place of warning
     #[arg(long)]
     strict: bool,
+    /// Start even what is over the catalog's budget of device time
+    #[arg(long)]
+    over_budget: bool,
     /// Set one of the catalog's params
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// The three switches above and KEY=VALUE words in one string, as a workflow input carries
+    /// The switches of a request and KEY=VALUE words in one string, as a workflow input carries
     /// them
     #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
     options: Vec<String>,
     /// Make it an A/B run against this branch, tag or commit
     #[arg(long, value_name = "BASE")]
     against: Option<String>,
-    /// Runs a side in an A/B run [default: 5]
+    /// Set this branch, tag or commit against the base [default: the branch that is run]
+    #[arg(long, value_name = "REF")]
+    head: Option<String>,
+    /// Find the commit between the base and the head that changed each cell
+    #[arg(long)]
+    bisect: bool,
+    /// Runs a side in an A/B run [default: until sure, or 5 where each is a job]
     #[arg(long, value_name = "N")]
     repeat: Option<String>,
 }
@@ -71,6 +80,8 @@ impl RequestArgs {
             skip_unsupported: self.skip_unsupported,
             include_disabled: self.include_disabled,
             strict: self.strict,
+            over_budget: self.over_budget,
+            bisect: self.bisect,
             ..Request::default()
         };
 
@@ -85,6 +96,7 @@ impl RequestArgs {
             ("set", &self.set),
             ("options", &self.options),
             ("against", self.against.as_slice()),
+            ("head", self.head.as_slice()),
             ("repeat", self.repeat.as_slice()),
         ];
         for (key, values) in flags {
