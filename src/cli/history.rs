@@ -31,7 +31,7 @@ pub struct Args {
     tolerance: Option<f64>,
     #[arg(long, default_value = "table", ignore_case = true)]
     format: Format,
-    /// Show the folded table too
+    /// Show the folded tables too
     #[arg(long)]
     all: bool,
     /// Exit with 3 if a series has gone silent

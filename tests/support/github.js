@@ -2,6 +2,7 @@
 // This file is what a test sets up and inspects. The endpoints are in github/routes.js.
 import { serveApi, serveBlob } from "./github/http.js";
 import { REPO, sha } from "./github/identity.js";
+import { WORKFLOW_LOGIN } from "./github/issues.js";
 import { listen } from "./server.js";
 import { workflowYaml } from "./workflows.js";
 import { zip } from "./zip.js";
@@ -32,7 +33,20 @@ export class GitHub {
   /** The file names of the workflows that are disabled. */
   disabled = [];
 
+  /** Whose the token is. */
+  login = WORKFLOW_LOGIN;
+
+  /** A fork's token, which may write nothing. */
+  isReadOnly = false;
+
+  /** What each person may do, by login. Anyone else can read. */
+  permissions = {};
+
+  /** The commit that every branch began at. */
+  mergeBase = sha("main");
+
   pulls = {};
+  issues = [];
   runs = [];
   comments = [];
   blobs = [];
@@ -105,6 +119,15 @@ export class GitHub {
     return `${this.blobOrigin}/${index}`;
   }
 
+  /** Adds an open issue. Any other option replaces its member of that name. */
+  addIssue({ by = this.login, ...members }) {
+    const number = this.issues.length + 1;
+    const issue = { number, state: "open", user: { login: by }, labels: [], ...members };
+
+    this.issues.push(issue);
+    return issue;
+  }
+
   /** Adds a queued run. Any other option replaces the run's member of that name. */
   addRun({ file = "android-perf.yml", branch = "main", by = "me", ...members } = {}) {
     const id = this.newId();
@@ -166,6 +189,7 @@ export class GitHub {
       name,
       size_in_bytes: bytes.length,
       expired: false,
+      created_at: new Date().toISOString(),
       location: this.blob(bytes),
       ...members,
     });

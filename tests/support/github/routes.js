@@ -1,6 +1,7 @@
 // What each endpoint of the stand-in does. A handler is given the stand-in, the request, and
 // whatever its pattern captured, and gives an answer.
 import { NOT_FOUND, paged, refusal } from "./answers.js";
+import { editIssue, getUser, listIssues, openIssue } from "./issues.js";
 import { REPO, TOKEN } from "./identity.js";
 
 /** By method, and by path below the repository's. */
@@ -8,6 +9,10 @@ const ROUTES = {
   "GET ": getRepository,
   "GET /git/ref/heads/(.+)": getBranch,
   "GET /git/matching-refs/heads/(.*)": listBranches,
+  "GET /commits/(\\w+)": getCommit,
+  "GET /compare/(\\w+)\\.\\.\\.(\\w+)": getMergeBase,
+  "GET /collaborators/([^/]+)/permission": getPermission,
+  "GET /pulls": listPulls,
   "GET /pulls/(\\d+)": getPull,
   "GET /contents/(.+)": getFile,
 
@@ -22,6 +27,9 @@ const ROUTES = {
   "POST /actions/runs/(\\d+)/rerun-failed-jobs": withRun(rerunFailedJobs),
   "GET /actions/artifacts/(\\d+)/zip": downloadArtifact,
 
+  "GET /issues": listIssues,
+  "POST /issues": openIssue,
+  "PATCH /issues/(\\d+)": editIssue,
   "GET /issues/(\\d+)/comments": listComments,
   "POST /issues/(\\d+)/comments": addComment,
   "PATCH /issues/comments/(\\d+)": editComment,
@@ -30,12 +38,16 @@ const ROUTES = {
 /** The usual answer to a request, when no fault takes its place. */
 export function route(github, request) {
   const { method, url, path, headers } = request;
+  if (url.href === `${github.url}/user`) return getUser(github);
   if (!url.href.startsWith(github.repoUrl)) return NOT_FOUND;
   if (!headers["user-agent"]) return refusal(403, "Request forbidden by administrative rules");
 
   const isAnonymousRead = method === "GET" && !headers.authorization;
   const hasToken = headers.authorization === `Bearer ${TOKEN}`;
   if (!isAnonymousRead && !hasToken) return refusal(401, "Bad credentials");
+  if (github.isReadOnly && method !== "GET") {
+    return refusal(403, "Resource not accessible by integration");
+  }
 
   for (const [pattern, handle] of Object.entries(ROUTES)) {
     const match = new RegExp(`^${pattern}$`).exec(`${method} ${path}`);
@@ -58,6 +70,24 @@ function getBranch(github, request, name) {
 function listBranches(github, request, prefix) {
   const names = Object.keys(github.branches).filter((name) => name.startsWith(prefix));
   return { json: names.map((name) => ({ ref: `refs/heads/${name}` })) };
+}
+
+function getCommit(github, request, start) {
+  const sha = Object.values(github.branches).find((commit) => commit.startsWith(start));
+  return sha ? { json: { sha } } : refusal(422, `No commit found for SHA: ${start}`);
+}
+
+function getMergeBase(github) {
+  return { json: { merge_base_commit: { sha: github.mergeBase } } };
+}
+
+function getPermission(github, request, login) {
+  return { json: { permission: github.permissions[login] ?? "read" } };
+}
+
+function listPulls(github, { url }) {
+  const isWanted = ({ head }) => head.label === url.searchParams.get("head");
+  return paged(url, Object.values(github.pulls).filter(isWanted));
 }
 
 function getPull(github, request, number) {
@@ -84,10 +114,11 @@ function getWorkflow(github, request, file) {
 }
 
 function listRuns(github, { url }, file) {
-  const branch = url.searchParams.get("branch");
+  const fits = (filter, value) => [null, value].includes(url.searchParams.get(filter));
   const runs = github.runs
     .filter((run) => run.path.endsWith(`/${file}`) && !run.unlisted)
-    .filter((run) => !branch || run.head_branch === branch);
+    .filter((run) => fits("branch", run.head_branch) && fits("event", run.event))
+    .filter((run) => fits("status", run.status));
 
   const newestFirst = runs.toReversed();
   return paged(url, newestFirst.map(asShown), "workflow_runs");
@@ -194,7 +225,7 @@ function listComments(github, { url }) {
 }
 
 function addComment(github, { body }) {
-  const comment = { id: github.newId(), ...body };
+  const comment = { id: github.newId(), user: { login: github.login }, ...body };
   github.comments.push(comment);
   return { status: 201, json: comment };
 }
