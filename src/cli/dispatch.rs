@@ -8,12 +8,14 @@ use clap::builder::NonEmptyStringValueParser;
 use serde_json::json;
 
 use super::catalog_arg::CatalogArg;
+use super::connection::connect;
 use super::exit::Exit;
 use super::http::{Http, now};
-use super::repository::{RepoArg, connect};
+use super::repository::RepoArg;
 use super::request_args::RequestArgs;
-use super::{output, result_files, watch};
+use super::{output, question, result_files, watch};
 use crate::catalog::{Catalog, FILE_NAME};
+use crate::cost;
 use crate::error::{Error, Result};
 use crate::github::{
     self, BoardSource, CatalogPolicy, Client, Dispatch, DispatchOrder, DispatchOutcome, Requester,
@@ -29,10 +31,12 @@ use crate::verdict::{MetricRules, smallest_change_in};
 #[command(after_help = "\
 Examples:
   benchmatrix dispatch --repo me/executorch --branch main --android --models mv3 --dry-run
-  benchmatrix dispatch --pr 12 --suite nightly --against main --repeat 5 --watch")]
+  benchmatrix dispatch --pr 12 --suite nightly --against main --repeat 5 --watch
+  benchmatrix dispatch --models mv3 --against v1.2 --head 77b01de
+  benchmatrix dispatch --models mv3 --against v1.2 --head 77b01de --bisect")]
 pub struct Args {
-    /// The branch or tag to run
-    #[arg(long, required_unless_present = "pr", conflicts_with = "pr")]
+    /// The branch or tag to run [default with --head: the repository's default branch]
+    #[arg(long, required_unless_present_any = ["pr", "head"], conflicts_with = "pr")]
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     branch: Option<String>,
     /// Run a pull request's branch
@@ -52,7 +56,8 @@ pub struct Args {
     /// Start even if that cancels a run in progress
     #[arg(long)]
     force: bool,
-    /// Earlier results, to say how small a change an A/B run could show
+    /// Earlier results, to estimate the device time and check it against the budget, and to say
+    /// how small a change an A/B run could show
     #[arg(long, value_name = "PATH", num_args = 1..)]
     history: Vec<PathBuf>,
     #[command(flatten)]
@@ -61,9 +66,10 @@ pub struct Args {
 
 impl Args {
     fn run_from(&self) -> RunFrom {
-        match self.pr {
-            Some(number) => RunFrom::PullRequest(number),
-            None => RunFrom::Branch(self.branch.clone().unwrap_or_default()),
+        match (self.pr, &self.branch) {
+            (Some(number), _) => RunFrom::PullRequest(number),
+            (None, Some(branch)) => RunFrom::Branch(branch.clone()),
+            (None, None) => RunFrom::DefaultBranch,
         }
     }
 }
@@ -80,7 +86,7 @@ pub async fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
         nonce: nonce(),
     };
     if args.dry_run {
-        return dry_run(args, &order);
+        return dry_run(args, &order, catalog_arg);
     }
 
     // No catalog can make jobs without models, so that refusal needn't wait for the branch's.
@@ -88,7 +94,7 @@ pub async fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
         preview(args, &order, &catalog, &Plan::draft(&catalog, &request))?;
     }
 
-    let client = connect(args.repo.repo(&catalog)?)?;
+    let client = connect(args.repo.repo(&catalog, catalog_arg)?)?;
     let mut terminal = Terminal {
         args,
         order: &order,
@@ -104,7 +110,7 @@ pub async fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
             catalog, started, ..
         } if args.watch => follow(&client, catalog.into(), &started).await,
         DispatchOutcome::Sent { .. } => Ok(Exit::Done),
-        DispatchOutcome::Unconfirmed { dangers } => Err(unconfirmed(&dangers)),
+        DispatchOutcome::Unconfirmed { dangers, .. } => Err(unconfirmed(&dangers)),
         DispatchOutcome::OtherCells { branch } => Err(Error::new(
             format!("Nothing was started: the {FILE_NAME} on '{branch}' gives other jobs"),
             "Check it, and start again.",
@@ -122,7 +128,7 @@ fn catalog_policy(catalog_arg: &CatalogArg) -> CatalogPolicy {
     }
 }
 
-fn nonce() -> u32 {
+pub(super) fn nonce() -> u32 {
     let hash = text::stable_hash(&[&now().to_string(), &std::process::id().to_string()]);
     (hash >> 32) as u32
 }
@@ -131,7 +137,7 @@ fn names_any(list: &[String]) -> bool {
     text::items(list).next().is_some()
 }
 
-/// Shows a dispatch's steps as they happen, and asks its one question.
+/// Shows a dispatch's steps as they happen, and asks its questions.
 struct Terminal<'a> {
     args: &'a Args,
     order: &'a DispatchOrder<'a>,
@@ -151,11 +157,12 @@ impl Requester for Terminal<'_> {
         for warning in self.held_warnings.take().unwrap_or_default() {
             output::warn(&warning);
         }
-        preview(self.args, self.order, catalog, plan)
+        preview(self.args, self.order, catalog, plan)?;
+        question::about_unknown_models(catalog, plan)
     }
 
     fn confirm(&mut self, dispatches: &[&Dispatch], dangers: &[String]) -> bool {
-        say_caveats(dispatches.iter().copied());
+        say_caveats(self.order, dispatches.iter().copied());
 
         if dangers.is_empty() || self.args.force {
             for danger in dangers {
@@ -163,7 +170,7 @@ impl Requester for Terminal<'_> {
             }
             return true;
         }
-        std::io::stdin().is_terminal() && agrees_to(dangers)
+        std::io::stdin().is_terminal() && question::agrees(dangers, "Start anyway?")
     }
 
     fn started(&mut self, started: &Started) -> Result<()> {
@@ -183,6 +190,10 @@ impl Requester for Terminal<'_> {
 
 /// Prints the plan and its notes, or refuses it.
 fn preview(args: &Args, order: &DispatchOrder, catalog: &Catalog, plan: &Plan) -> Result<()> {
+    let history = result_files::history(catalog, &args.history)?;
+    let plan = &mut plan.clone();
+    let estimate = cost::charge(plan, catalog, history.as_ref());
+
     let mut remarks = plan.notes.clone();
     remarks.retain(|note| note.severity != Severity::Error);
     output::notes(&remarks);
@@ -191,10 +202,7 @@ fn preview(args: &Args, order: &DispatchOrder, catalog: &Catalog, plan: &Plan) -
     }
 
     // The page says how many runs its button starts. A command could start several by surprise.
-    let request = order.request;
-    let names_a_place =
-        names_any(&request.os) || names_any(&request.devices) || names_any(&request.suite);
-    if !names_a_place && github::by_workflow(catalog, plan, None)?.len() > 1 {
+    if !order.request.names_a_place() && github::by_workflow(catalog, plan, None)?.len() > 1 {
         return Err(Error::new(
             "The request names no platform, and would start a workflow for each",
             Remedy::NamePlatform(catalog.platforms.keys().cloned().collect()),
@@ -202,8 +210,8 @@ fn preview(args: &Args, order: &DispatchOrder, catalog: &Catalog, plan: &Plan) -
     }
 
     let mut document = render::plan_preview(plan);
-    if !args.history.is_empty() {
-        let history = result_files::dataset(catalog, &args.history)?;
+    if let Some((history, estimate)) = history.zip(estimate) {
+        document = render::with_cost(document, &estimate);
         let rules = MetricRules::of(catalog);
         let smallest_change = smallest_change_in(plan, &history, rules);
         document.lines.extend(smallest_change);
@@ -212,17 +220,14 @@ fn preview(args: &Args, order: &DispatchOrder, catalog: &Catalog, plan: &Plan) -
     Ok(())
 }
 
-fn dry_run(args: &Args, order: &DispatchOrder) -> Result<Exit> {
+fn dry_run(args: &Args, order: &DispatchOrder, catalog_arg: &CatalogArg) -> Result<Exit> {
     let plan = Plan::draft(order.catalog, order.request);
     preview(args, order, order.catalog, &plan)?;
 
-    let repo = args.repo.repo(order.catalog)?;
-    let branch = match &order.from {
-        RunFrom::Branch(name) => name.clone(),
-        RunFrom::PullRequest(number) => format!("<the branch of pull request {number}>"),
-    };
+    let repo = args.repo.repo(order.catalog, catalog_arg)?;
+    let branch = order.from.describe();
     let dispatches = github::dispatches(order.catalog, &plan, order.workflow)?;
-    say_caveats(&dispatches);
+    say_caveats(order, &dispatches);
 
     let shown = |dispatch: &Dispatch| {
         json!({
@@ -236,18 +241,19 @@ fn dry_run(args: &Args, order: &DispatchOrder) -> Result<Exit> {
     output::json(&dispatches.iter().map(shown).collect::<Vec<_>>())
 }
 
-fn say_caveats<'a>(dispatches: impl IntoIterator<Item = &'a Dispatch>) {
-    for caveat in dispatches.into_iter().filter_map(Dispatch::caveat) {
-        output::say(&format!("note: {caveat}"));
+fn say_caveats<'a>(order: &DispatchOrder, dispatches: impl IntoIterator<Item = &'a Dispatch>) {
+    for dispatch in dispatches {
+        let file = &dispatch.workflow.file;
+
+        if let Some(caveat) = dispatch.caveat() {
+            output::say(&format!("note: {caveat}"));
+        } else if order.request.over_budget && !dispatch.request.over_budget {
+            output::warn(&format!(
+                "{file} has no input for over-budget, so its own plan may refuse the request. \
+                 Give it an input for {{options}}"
+            ));
+        }
     }
-}
-
-fn agrees_to(dangers: &[String]) -> bool {
-    output::say(&format!("{}\nStart anyway? [y/N]", dangers.join("\n")));
-
-    let mut answer = String::new();
-    let is_read = std::io::stdin().read_line(&mut answer).is_ok();
-    is_read && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
 }
 
 /// A person at a terminal has seen the dangers and said no. A script has yet to be told of them.

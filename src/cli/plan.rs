@@ -2,20 +2,27 @@
 
 use std::path::PathBuf;
 
-use super::environment::in_actions;
+use serde::Serialize;
+
+use super::environment::{env, in_actions};
 use super::exit::Exit;
 use super::request_args::RequestArgs;
-use super::{files, output};
+use super::{files, output, result_files, under_test};
 use crate::catalog::Catalog;
+use crate::cost::{self, Estimate};
 use crate::error::Result;
-use crate::plan::{Note, Plan, include};
+use crate::github::bisection_rows;
+use crate::plan::{Note, Plan, Request, include};
 use crate::render::{self, Document, Folds, SUMMARY_LIMIT};
 
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    after_help = "\
 Examples:
   benchmatrix plan --models mv3,dl3 --devices samsung_galaxy_s22 --configs qnn_q8
-  benchmatrix plan --suite nightly --os ios --explain")]
+  benchmatrix plan --suite nightly --os ios --explain",
+    mut_arg("head", |arg| arg.help("The commit of an A/B run's head [default: GITHUB_SHA]"))
+)]
 pub struct Args {
     /// [default: github in a workflow, else table]
     #[arg(long, ignore_case = true)]
@@ -26,14 +33,13 @@ pub struct Args {
     /// Also write the plan as JSON to this file, for `ready` and `report`
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// The commit of an A/B run's head
-    #[arg(
-        long,
-        env = "GITHUB_SHA",
-        hide_env_values = true,
-        value_name = "COMMIT"
-    )]
-    head: Option<String>,
+    /// Earlier results, to estimate the device time and check it against the budget
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    history: Vec<PathBuf>,
+    /// Look up the base and the head with git, and plan with their commits [default: in a workflow
+    /// whose catalog has [under_test]]
+    #[arg(long)]
+    pin: bool,
     #[command(flatten)]
     request: RequestArgs,
 }
@@ -47,13 +53,20 @@ enum PlanFormat {
     Github,
 }
 
+/// In JSON, the estimate is one more member of the plan.
+#[derive(Serialize)]
+struct CostedPlan<'a> {
+    #[serde(flatten)]
+    plan: &'a Plan,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<Estimate>,
+}
+
 pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
-    let mut request = args.request.request()?;
-    // In a workflow the head is always set, but it belongs only in an A/B plan.
-    if !request.against.is_empty() {
-        request.head = args.head.clone().unwrap_or_default();
-    }
-    let plan = Plan::draft(catalog, &request);
+    let request = request(args, catalog)?;
+    let mut plan = Plan::draft(catalog, &request);
+    let history = result_files::history(catalog, &args.history)?;
+    let cost = cost::charge(&mut plan, catalog, history.as_ref());
 
     output::notes(&plan.notes);
     if args.format() == PlanFormat::Github {
@@ -65,10 +78,25 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
         return Ok(Exit::Failed);
     }
 
+    let costed = CostedPlan { plan: &plan, cost };
     if let Some(path) = &args.save {
-        files::write(path, &(render::pretty_json(&plan) + "\n"))?;
+        files::write(path, &(render::pretty_json(&costed) + "\n"))?;
     }
-    show(args, &plan)
+    show(args, catalog, &costed)
+}
+
+fn request(args: &Args, catalog: &Catalog) -> Result<Request> {
+    let mut request = args.request.request()?;
+    let is_own_code = catalog.under_test.is_none();
+
+    if args.pin || (in_actions() && !is_own_code) {
+        under_test::pin(&mut request, catalog)?;
+    } else if request.against.is_empty() {
+        request.head.clear();
+    } else if request.head.is_empty() && is_own_code {
+        request.head = env("GITHUB_SHA").unwrap_or_default();
+    }
+    Ok(request)
 }
 
 impl Args {
@@ -79,13 +107,24 @@ impl Args {
             None => PlanFormat::Table,
         }
     }
+}
 
-    fn document(&self, plan: &Plan) -> Document {
-        if self.explain {
-            render::explained_plan(plan)
+impl CostedPlan<'_> {
+    fn document(&self, explains: bool) -> Document {
+        let document = if explains {
+            render::explained_plan(self.plan)
         } else {
-            render::brief_plan(plan)
+            render::brief_plan(self.plan)
+        };
+        let Some(cost) = &self.cost else {
+            return document;
+        };
+
+        let mut document = render::with_cost(document, cost);
+        if explains {
+            document.tables.push(render::cell_costs(cost));
         }
+        document
     }
 }
 
@@ -103,24 +142,38 @@ fn show_refusal(args: &Args, plan: &Plan) {
     }
 }
 
-fn show(args: &Args, plan: &Plan) -> Result<Exit> {
+fn show(args: &Args, catalog: &Catalog, costed: &CostedPlan) -> Result<Exit> {
+    let plan = costed.plan;
+    let document = || costed.document(args.explain);
+
     match args.format() {
-        PlanFormat::Table => output::print(&args.document(plan).plain_text(Folds::Open)),
-        PlanFormat::Json => output::json(plan),
+        PlanFormat::Table => output::print(&document().plain_text(Folds::Open)),
+        PlanFormat::Json => output::json(costed),
         PlanFormat::Matrix => output::print(&(render::compact_json(&plan.matrix()) + "\n")),
         PlanFormat::Markdown => {
-            let document = with_notes(args.document(plan), plan);
+            let document = with_notes(document(), plan);
             output::print(&document.markdown(SUMMARY_LIMIT))
         }
         PlanFormat::Github => {
-            output::print(&args.document(plan).plain_text(Folds::Open))?;
-            output::summarize(&with_notes(render::explained_plan(plan), plan));
+            output::print(&document().plain_text(Folds::Open))?;
+            output::summarize(&with_notes(costed.document(true), plan));
 
-            let cells = render::compact_json(&plan.matrix());
-            let exports = render::compact_json(&include(plan.export_rows()));
-            output::set_outputs(&[("benchmark_configs", cells), ("exports", exports)])
+            output::set_outputs(&matrices(catalog, plan))
         }
     }
+}
+
+/// The step's outputs. A bisection has no stage for exports, since its job builds what it needs.
+fn matrices(catalog: &Catalog, plan: &Plan) -> Vec<(&'static str, String)> {
+    let matrix = |rows| render::compact_json(&include(rows));
+
+    if plan.request.bisect {
+        return vec![("investigations", matrix(bisection_rows(catalog, plan)))];
+    }
+    vec![
+        ("benchmark_configs", matrix(plan.rows())),
+        ("exports", matrix(plan.export_rows())),
+    ]
 }
 
 /// Markdown is read away from stderr, where the notes went, so it carries them itself.

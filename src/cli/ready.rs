@@ -1,6 +1,6 @@
 //! `benchmatrix ready`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::environment::in_actions;
 use super::exit::Exit;
@@ -8,6 +8,7 @@ use super::stamp_args::stamp_of_job;
 use super::{files, output};
 use crate::error::Result;
 use crate::plan::include;
+use crate::record::Record;
 use crate::render::{compact_json, records_json};
 use crate::report::{self, Readiness};
 
@@ -30,11 +31,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let plan = files::plan(&args.plan)?;
-    let Readiness { rows, mut failures } = report::ready(&plan, &built_names(args)?);
+    let Readiness { rows, failures } = report::ready(&plan, &built_names(args)?);
 
-    let stamp = stamp_of_job();
-    for failure in &mut failures {
-        failure.stamp.fill_from(&stamp);
+    for failure in &failures {
         output::warn(&format!(
             "{} with {} doesn't run on {}. {}",
             failure.model.name,
@@ -43,19 +42,34 @@ pub fn run(args: &Args) -> Result<Exit> {
             failure.failure_cause(),
         ));
     }
-    if let Some(path) = &args.failures
-        && !failures.is_empty()
-    {
-        files::write(path, &records_json(&failures))?;
+    if let Some(path) = &args.failures {
+        write_failures(path, failures)?;
     }
 
     let jobs = rows.len().to_string();
     let matrix = compact_json(&include(rows));
     if in_actions() {
-        output::set_outputs(&[("benchmark_configs", matrix), ("jobs", jobs)])
+        output::set_outputs(&[
+            ("benchmark_configs", matrix),
+            ("jobs", jobs),
+            ("parallel", plan.most_parallel_jobs().to_string()),
+        ])
     } else {
         output::print(&(matrix + "\n"))
     }
+}
+
+/// As records of this job. Without any, no file is written.
+pub fn write_failures(path: &Path, mut failures: Vec<Record>) -> Result<()> {
+    if failures.is_empty() {
+        return Ok(());
+    }
+
+    let stamp = stamp_of_job();
+    for failure in &mut failures {
+        failure.stamp.fill_from(&stamp);
+    }
+    files::write(path, &records_json(&failures))
 }
 
 fn built_names(args: &Args) -> Result<Vec<String>> {

@@ -86,10 +86,7 @@ describe("what dispatch sends", { concurrency: 12 }, () => {
     github.files["feature:benchmatrix.toml"] = branchCatalog;
 
     const request = "--models added,mlp_small --exclude added:int8:* --against main --repeat 3";
-    await ok(
-      `dispatch --branch feature ${request}`,
-      /differs from the one on 'feature'[^]*18 jobs/,
-    );
+    await ok(`dispatch --branch feature ${request}`, /differs from the one on 'feature'[^]*3 jobs/);
 
     const { nonce, ...inputs } = github.runs[0].inputs;
     assert.match(nonce, /^\w{8}$/);
