@@ -1,9 +1,9 @@
 //! `benchmatrix cancel`.
 
+use super::catalog_arg::CatalogArg;
 use super::exit::Exit;
 use super::output;
 use super::repository::RepoArg;
-use crate::catalog::Catalog;
 use crate::error::Result;
 use crate::github;
 
@@ -16,8 +16,10 @@ pub struct Args {
     repo: RepoArg,
 }
 
-pub async fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
-    let (client, id) = args.repo.open(&args.run, catalog)?;
+pub async fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
+    let (client, id) = args
+        .repo
+        .open(&args.run, &catalog_arg.load()?, catalog_arg)?;
     github::cancel(&client, id).await?;
 
     output::say(&format!(

@@ -2,22 +2,21 @@
 
 use std::path::PathBuf;
 
+use super::catalog_arg::CatalogArg;
+use super::connection::connect;
+use super::environment::{env, event};
 use super::exit::Exit;
-use super::output::Format;
-use super::repository::{RepoArg, connect};
-use super::tolerance::tolerance;
+use super::repository::RepoArg;
+use super::verdict_args::VerdictArgs;
 use super::{files, result_files};
 use crate::catalog::Catalog;
 use crate::error::Result;
-use crate::github::{Rerun, RunRef, read_run};
+use crate::github::{KeptComment, Repo, Rerun, RunRef, read_run};
 use crate::plan::Request;
 use crate::readers::FileErrors;
-use crate::render::{self, COMMENT_LIMIT, Document, Folds, NextCommand};
+use crate::render::{self, COMMENT_LIMIT, Document, NextCommand};
 use crate::store::{Dataset, DatasetBuilder};
-use crate::verdict::{self, Compared, Comparison, MetricRules};
-
-/// The comment starts with this, so that a later run can find it and rewrite it.
-const MARKER: &str = "<!-- benchmatrix compare -->";
+use crate::verdict::{self, Compared};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -40,21 +39,14 @@ pub struct Args {
     /// the one with most runs]
     #[arg(long)]
     branch: Option<String>,
-    /// The smallest change that matters [default: the catalog's, else 10%]
-    #[arg(long, value_parser = tolerance, value_name = "SHARE")]
-    tolerance: Option<f64>,
-    #[arg(long, default_value = "table", ignore_case = true)]
-    format: Format,
-    /// Show the folded tables too
-    #[arg(long)]
-    all: bool,
-    /// Exit with 3 if a series has one of these verdicts
-    #[arg(long, value_delimiter = ',', ignore_case = true, value_name = "LIST",
-        value_parser = ["regressed", "failed", "missing", "improved", "inconclusive", "new"])]
-    fail_on: Vec<String>,
+    #[command(flatten)]
+    verdicts: VerdictArgs,
     /// Keep one comment with the result up to date on this pull request or issue
     #[arg(long, value_name = "N")]
     comment: Option<u64>,
+    /// Keeps this comment apart from those with another key [default: the workflow's name]
+    #[arg(long, value_name = "KEY", requires = "comment")]
+    comment_key: Option<String>,
     /// The run's plan, so that the command to rerun inconclusive cells has its settings
     #[arg(long, value_name = "FILE")]
     plan: Option<PathBuf>,
@@ -62,23 +54,21 @@ pub struct Args {
     repo: RepoArg,
 }
 
-pub async fn run(args: &Args, mut catalog: Catalog) -> Result<Exit> {
-    let head = read_side(args, &args.head, &mut catalog).await?;
+pub async fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
+    let mut catalog = catalog_arg.load()?;
+    let head = read_side(args, &args.head, &mut catalog, catalog_arg).await?;
     let base = match &args.base {
         none if none.is_empty() => None,
         same if *same == args.head => Some(head.clone()),
-        paths => Some(read_side(args, paths, &mut catalog).await?),
+        paths => Some(read_side(args, paths, &mut catalog, catalog_arg).await?),
     };
-    let history = read_side(args, &args.history, &mut catalog).await?;
+    let history = read_side(args, &args.history, &mut catalog, catalog_arg).await?;
 
     if let Some(branch) = &args.branch {
         verdict::check_branch(&history, branch)?;
     }
 
-    let rules = MetricRules {
-        catalog: &catalog,
-        tolerance: args.tolerance,
-    };
+    let rules = args.verdicts.rules(&catalog);
     let compared = Compared {
         base,
         head,
@@ -91,10 +81,7 @@ pub async fn run(args: &Args, mut catalog: Catalog) -> Result<Exit> {
         return Err(result_files::no_results(&paths, &comparison.notes));
     }
 
-    let settings = match &args.plan {
-        Some(path) => files::plan(path)?.request,
-        None => Request::default(),
-    };
+    let settings = settings_of_run(args)?;
     let rerun = |base| {
         let Rerun { purpose, command } =
             Rerun::of(&catalog, &comparison, base, &compared.head, &settings)?;
@@ -103,32 +90,63 @@ pub async fn run(args: &Args, mut catalog: Catalog) -> Result<Exit> {
             line: command,
         })
     };
-    let document = || Document {
-        command: compared.base.as_ref().and_then(rerun),
-        ..render::comparison(&comparison)
+    // A fork's branch can't be dispatched, and one of its name here would be other code.
+    let is_own = !event("").is_ok_and(|event| event.is_of_a_fork());
+    let with_rerun = |document| Document {
+        command: compared.base.as_ref().filter(|_| is_own).and_then(rerun),
+        ..document
     };
 
-    let csv = || render::comparison_csv(&comparison);
-    let folds = if args.all { Folds::Open } else { Folds::Closed };
-    args.format.print(&comparison, document, csv, folds)?;
+    let document = || with_rerun(render::comparison(&comparison));
+    args.verdicts.print(&comparison, document)?;
+
     if let Some(number) = args.comment {
-        comment(args, &catalog, number, &document()).await?;
+        let client = connect(repo_to_comment_in(args, &catalog, catalog_arg)?)?;
+        let key = args.comment_key.clone().or_else(|| env("GITHUB_WORKFLOW"));
+        let kept = KeptComment::of_comparison(&key.unwrap_or_default());
+
+        let markdown = with_rerun(render::comment(&comparison, &compared)).markdown(COMMENT_LIMIT);
+        client.keep_comment(number, &kept, &markdown).await?;
     }
-    Ok(Exit::failing_on(has_any(&comparison, &args.fail_on)))
+    Ok(args.verdicts.exit_on(comparison.verdicts()))
+}
+
+/// Every A/B plan of a workflow has a head. Only one that isn't the branch's own was asked for.
+fn settings_of_run(args: &Args) -> Result<Request> {
+    let mut settings = match &args.plan {
+        Some(path) => files::plan(path)?.request,
+        None => Request::default(),
+    };
+
+    if env("GITHUB_SHA").is_some_and(|tip| tip == settings.head) {
+        settings.head.clear();
+    }
+    Ok(settings)
 }
 
 /// A name that is no file but reads as a run is one. A run can bring a catalog of its own.
-async fn read_side(args: &Args, paths: &[PathBuf], catalog: &mut Catalog) -> Result<Dataset> {
+async fn read_side(
+    args: &Args,
+    paths: &[PathBuf],
+    catalog: &mut Catalog,
+    catalog_arg: &CatalogArg,
+) -> Result<Dataset> {
     let is_run = |path: &PathBuf| !path.exists() && RunRef::parse(&path.to_string_lossy()).is_ok();
     let (runs, local): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(is_run);
 
     let mut builder = DatasetBuilder::default();
     let mut errors = FileErrors::default();
     for run in runs {
-        let (client, id) = args.repo.open(&run.to_string_lossy(), catalog)?;
-        if let Some(of_run) = read_run(&client, catalog, id, &mut builder, &mut errors).await? {
-            *catalog = of_run;
-        }
+        let (client, id) = args
+            .repo
+            .open(&run.to_string_lossy(), catalog, catalog_arg)?;
+        let run = client.run(id).await?;
+
+        *catalog = args
+            .repo
+            .catalog_for(&client, &run, catalog.clone(), catalog_arg)
+            .await;
+        builder.append(read_run(&client, catalog, &run, &mut errors).await?);
     }
     result_files::read_into(&mut builder, catalog, &local, &mut errors)?;
 
@@ -137,23 +155,11 @@ async fn read_side(args: &Args, paths: &[PathBuf], catalog: &mut Catalog) -> Res
 }
 
 /// Where the head is a run's link, the comment goes to that run's repository.
-async fn comment(args: &Args, catalog: &Catalog, number: u64, document: &Document) -> Result<()> {
+fn repo_to_comment_in(args: &Args, catalog: &Catalog, catalog_arg: &CatalogArg) -> Result<Repo> {
     let repo_of_link = |path: &PathBuf| RunRef::parse(path.to_str()?).ok()?.repo;
-    let repo = match args.head.iter().find_map(repo_of_link) {
-        Some(repo) => repo,
-        None => args.repo.repo(catalog)?,
-    };
 
-    let markdown = document.markdown(COMMENT_LIMIT);
-    Ok(connect(repo)?
-        .keep_comment(number, MARKER, &markdown)
-        .await?)
-}
-
-fn has_any(comparison: &Comparison, verdicts: &[String]) -> bool {
-    let is_listed = |label: &str| verdicts.iter().any(|name| name.eq_ignore_ascii_case(label));
-    comparison
-        .counts
-        .iter()
-        .any(|(verdict, _)| is_listed(verdict.label()))
+    match args.head.iter().find_map(repo_of_link) {
+        Some(repo) => Ok(repo),
+        None => args.repo.own_repo(catalog, catalog_arg),
+    }
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::catalog_arg::CatalogArg;
 use super::exit::Exit;
 use super::output::{self, Format};
+use super::ready::write_failures;
 use super::repository::{FetchedRun, RepoArg};
 use super::{files, result_files};
 use crate::error::{Error, Result};
@@ -13,7 +14,7 @@ use crate::github::{Board, visit_results};
 use crate::plan::Plan;
 use crate::readers::{self, FileErrors};
 use crate::render::{self, Folds};
-use crate::report::{Evidence, FileRecords, Outcome, Report};
+use crate::report::{Evidence, FileRecords, Outcome, Report, failures_of_missing};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -37,6 +38,9 @@ pub struct Args {
     /// Exit with 3 if a cell has one of these outcomes
     #[arg(long, value_delimiter = ',', ignore_case = true, value_name = "LIST")]
     fail_on: Vec<Condition>,
+    /// Where to write failure records for the cells that are missing, if any are
+    #[arg(long, value_name = "FILE")]
+    failures: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -78,10 +82,13 @@ impl Condition {
 
 pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
     let plan = files::plan(&args.plan)?;
+    // The plan has all else, so a catalog that doesn't load is no reason to stop.
+    let patterns = catalog.load().map(|it| it.patterns()).unwrap_or_default();
+
     let mut errors = FileErrors::default();
     let mut found = Vec::new();
     let mut read = |path: &str, file: &mut dyn BufRead| {
-        let results = readers::read(file)?;
+        let results = readers::read_with(file, &patterns)?;
         let caveats = results.caveats.clone();
         found.push(FileRecords {
             path: path.into(),
@@ -122,6 +129,10 @@ pub async fn run(args: &Args, catalog: &CatalogArg) -> Result<Exit> {
         || render::report_csv(&report),
         Folds::Open,
     )?;
+
+    if let Some(path) = &args.failures {
+        write_failures(path, failures_of_missing(&plan, &report))?;
+    }
 
     let is_met = args
         .fail_on

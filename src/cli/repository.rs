@@ -1,17 +1,20 @@
-//! `--repo`, and the connection to that repository on GitHub.
+//! `--repo`, and which repository and catalog a run belongs to.
 
 use super::catalog_arg::CatalogArg;
+use super::connection::connect;
 use super::environment::{env, output_of};
 use super::http::Http;
+use super::output;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::github::{Client, DEFAULT_API, Repo, Run, RunRef, Token, site_host};
+use crate::github::{Client, Repo, Run, RunRef};
+use crate::github::{Kinship, RunsCatalog, catalog_of_run};
 use crate::remedy::Remedy;
 
 #[derive(clap::Args)]
 pub struct RepoArg {
-    /// The repository [default: your catalog's, GITHUB_REPOSITORY, a bundled catalog's, then the
-    /// git remote `origin`]
+    /// The repository [default: your catalog's, GITHUB_REPOSITORY, that of a bundled catalog that
+    /// you named, then the git remote `origin`]
     #[arg(long, value_name = "OWNER/NAME")]
     repo: Option<String>,
 }
@@ -19,7 +22,7 @@ pub struct RepoArg {
 pub struct FetchedRun {
     pub client: Client<Http>,
     pub run: Run,
-    /// The one that `--catalog` names, or else the one that knows the run's workflow.
+    /// The one that `--catalog` names, or else the run's own.
     pub catalog: Catalog,
 }
 
@@ -28,10 +31,24 @@ impl RepoArg {
         self.repo.clone()
     }
 
-    pub fn repo(&self, catalog: &Catalog) -> Result<Repo> {
+    /// Where runs are. A bundled catalog that nobody chose serves only outside any repository.
+    pub fn repo(&self, catalog: &Catalog, catalog_arg: &CatalogArg) -> Result<Repo> {
+        self.own_repo(catalog, catalog_arg)
+            .or_else(|_| self.first_of(usual_repo(catalog)))
+    }
+
+    /// Where comments and issues go. A bundled catalog that nobody chose has no say in that.
+    pub fn own_repo(&self, catalog: &Catalog, catalog_arg: &CatalogArg) -> Result<Repo> {
+        if catalog_arg.named().is_none() && catalog.is_bundled() {
+            return self.first_of(env("GITHUB_REPOSITORY"));
+        }
+        self.first_of(usual_repo(catalog))
+    }
+
+    fn first_of(&self, usual: Option<String>) -> Result<Repo> {
         let name = self
             .named()
-            .or_else(|| usual_repo(catalog))
+            .or(usual)
             .or_else(|| output_of("git", &["remote", "get-url", "origin"]));
 
         match name {
@@ -41,31 +58,57 @@ impl RepoArg {
     }
 
     /// A client and the id for a run's id or link. A link's repository outranks every other.
-    pub fn open(&self, run: &str, catalog: &Catalog) -> Result<(Client<Http>, u64)> {
+    pub fn open(
+        &self,
+        run: &str,
+        catalog: &Catalog,
+        catalog_arg: &CatalogArg,
+    ) -> Result<(Client<Http>, u64)> {
         let RunRef { repo, id } = RunRef::parse(run)?;
         let repo = match repo {
             Some(of_link) => of_link,
-            None => self.repo(catalog)?,
+            None => self.repo(catalog, catalog_arg)?,
         };
 
         Ok((connect(repo)?, id))
     }
 
     pub async fn fetch_run(&self, run: &str, catalog_arg: &CatalogArg) -> Result<FetchedRun> {
-        let mut catalog = catalog_arg.load()?;
-        let (client, id) = self.open(run, &catalog)?;
+        let at_hand = catalog_arg.load()?;
+        let (client, id) = self.open(run, &at_hand, catalog_arg)?;
         let run = client.run(id).await?;
 
-        if catalog_arg.named().is_none()
-            && let Some(of_run) = crate::github::catalog_of_run(&client, &run, &catalog).await
-        {
-            catalog = of_run;
-        }
+        let catalog = match catalog_arg.named() {
+            Some(_) => at_hand,
+            None => self.catalog_for(&client, &run, at_hand, catalog_arg).await,
+        };
         Ok(FetchedRun {
             client,
             run,
             catalog,
         })
+    }
+
+    /// The run's own catalog, where the one at hand is another repository's or lacks its workflow.
+    pub async fn catalog_for(
+        &self,
+        client: &Client<Http>,
+        run: &Run,
+        at_hand: Catalog,
+        catalog_arg: &CatalogArg,
+    ) -> Catalog {
+        let kinship = match self.own_repo(&at_hand, catalog_arg) {
+            _ if catalog_arg.named().is_some() => Kinship::Own,
+            _ if at_hand.is_bundled() => Kinship::Unknown,
+            Ok(own) if !own.is(&client.repo) => Kinship::Foreign,
+            _ => Kinship::Own,
+        };
+
+        let RunsCatalog { other, note } = catalog_of_run(client, run, &at_hand, kinship).await;
+        if let Some(note) = note {
+            output::say(&format!("note: {note}"));
+        }
+        other.unwrap_or(at_hand)
     }
 }
 
@@ -79,20 +122,4 @@ fn usual_repo(catalog: &Catalog) -> Option<String> {
     } else {
         of_catalog.or(of_workflow)
     }
-}
-
-pub fn connect(repo: Repo) -> Result<Client<Http>> {
-    let api = env("GITHUB_API_URL").unwrap_or_else(|| DEFAULT_API.into());
-    let token = env("GITHUB_TOKEN")
-        .or_else(|| env("GH_TOKEN"))
-        .or_else(|| token_from_gh(&api))
-        .unwrap_or_default();
-
-    Client::new(Http::new(), &api, repo, Token::new(&token)?)
-}
-
-/// `gh` holds a token for each host, and only this API's may be sent to it.
-fn token_from_gh(api: &str) -> Option<String> {
-    let host = site_host(api)?;
-    output_of("gh", &["auth", "token", "--hostname", &host])
 }

@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { workspace } from "../support/cli.js";
 import { GOOD_PHONE, listing, minibench } from "../support/device-farm.js";
-import { wobble } from "../support/records.js";
+import { sha } from "../support/github.js";
+import { steadyRuns, wobble } from "../support/records.js";
 
 /** Gives a run the artifact that the Android workflow would, for so many tokens a second. */
 async function uploadMobileResults({ github, json, write }, run, speed) {
@@ -90,12 +91,46 @@ describe("from dispatch to verdict", { concurrency: 3 }, () => {
     });
   }
 
+  test("a comment is kept for each key, and nobody else's is touched", async (t) => {
+    const { github, ok, withEnv, write } = await workspace(t);
+    write("base.json", steadyRuns({ first: 1, last: 9, level: 10, head_sha: sha("base") }));
+    write("head.json", steadyRuns({ first: 10, last: 19, level: 10, head_sha: sha("head") }));
+
+    const ofFirstRelease = "<!-- benchmatrix compare -->\n### 1 series: 1 regressed";
+    const by = (login, id) => ({ id, user: { login }, body: ofFirstRelease });
+    github.comments = [by(github.login, 1), by("mimic", 2)];
+
+    const compare = "compare --base base.json --head head.json --comment 5";
+    for (const GITHUB_WORKFLOW of ["Phones", "GPUs", "Phones"]) {
+      await withEnv({ GITHUB_WORKFLOW }).ok(compare);
+    }
+    await ok(`${compare} --comment-key GPUs`);
+
+    const [phones, mimic, gpus, ...others] = github.comments.map(({ body }) => body);
+    assert.deepEqual([mimic, others], [ofFirstRelease, []]);
+    assert.match(gpus, /^<!-- benchmatrix compare GPUs -->/);
+    assert.deepEqual(phones.split("\n").slice(0, 6), [
+      "<!-- benchmatrix compare Phones -->",
+      "### No change. 1 series: 1 unchanged",
+      "",
+      `- Head ${sha("head").slice(0, 7)} against base ${sha("base").slice(0, 7)}`,
+      "",
+      "<details><summary>Unchanged (1)</summary>",
+    ]);
+
+    // A person's token has a comment of its own.
+    github.login = "maintainer";
+    await ok(`${compare} --comment-key GPUs`);
+    assert.equal(github.comments.length, 4);
+  });
+
   test("an inconclusive A/B run gives the command for just those cells", async (t) => {
-    const { ok, json, write } = await workspace(t);
+    const { ok, edit, json, write } = await workspace(t);
     const noisyCells = ["mlp_large fp32", "mlp_small int8"];
     const nameOf = ({ model, config }) => `${model} ${config}`;
 
     await ok("init");
+    edit("benchmatrix.toml", "paired = true", "paired = false");
     const sides = "--against aaaaaaa --head bbbbbbb --repeat 3";
     const matrix = await json(`plan --suite nightly ${sides} --format matrix`);
 

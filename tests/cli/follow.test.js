@@ -77,7 +77,7 @@ describe("following a run", { concurrency: 12 }, () => {
     jobs.push([benchmarkJob({ ...rows[2], model: "stray" }), "success"]);
     github.setJobs(run, jobs, "failure");
 
-    const { stdout } = await fails(`watch ${run.id} ${request}`, /2 without a job, 2 passed/);
+    const { stdout } = await fails(`watch ${run.id} ${request}`, /2 in doubt, 2 passed/);
     const unplaced = stdout.split("Unplaced jobs")[1];
     assert.equal(unplaced.match(/benchmark-on-device/g).length, 3);
   });
