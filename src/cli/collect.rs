@@ -4,18 +4,20 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
+use super::catalog_arg::CatalogArg;
+use super::data_branch::DataBranch;
 use super::exit::Exit;
 use super::listing::{self, ListingJob};
 use super::repository::RepoArg;
 use super::stamp_args::StampArgs;
-use super::{files, output, result_files, store_folder};
+use super::{files, output, result_files, store_folder, under_test};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::plan::{CellRef, Side};
 use crate::readers::farm::App;
 use crate::readers::{self, FileErrors};
-use crate::record::{FailureKind, Info, Record};
-use crate::render::records_json;
+use crate::record::{FailureKind, Info, Record, StepName};
+use crate::render::{log_safe, records_json};
 use crate::store::{Collected, Update};
 use crate::text::some_of;
 
@@ -46,6 +48,15 @@ pub struct Args {
     /// Which repeat they are, from 1. Each repeat is a run of its own [default: the cell's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     repeat: Option<u64>,
+    /// The github-action-benchmark suite that they continue. Of a data.js, only it is taken
+    #[arg(long, value_name = "NAME", conflicts_with = "artifacts")]
+    suite: Option<String>,
+    /// File them under this name, as the action's step and `track` do
+    #[arg(long, conflicts_with_all = ["cell", "artifacts"])]
+    name: Option<String>,
+    /// The matrix row of that step
+    #[arg(long, value_name = "JSON", requires = "name")]
+    row: Option<String>,
     /// A Device Farm listing
     #[arg(long, value_name = "FILE", requires = "app")]
     artifacts: Option<PathBuf>,
@@ -61,6 +72,12 @@ pub struct Args {
     /// Stamp the records and add them to this store, in place of stdout
     #[arg(long, value_name = "DIR")]
     store: Option<PathBuf>,
+    /// The store is a copy of the data branch, or a new folder: pull it first, and push it after
+    #[arg(long, requires = "store")]
+    push: bool,
+    /// The branch that a new folder becomes a copy of [default: benchmark-data]
+    #[arg(long, value_name = "NAME", requires = "push")]
+    data_branch: Option<String>,
     #[command(flatten)]
     repo: RepoArg,
     #[command(flatten)]
@@ -73,14 +90,29 @@ struct Found {
     files: Vec<String>,
 }
 
-pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
+impl Found {
+    fn collected(self) -> Vec<Collected> {
+        let mut files = self.files.into_iter();
+        let with_file = |record| Collected {
+            record,
+            file: files.next().unwrap_or_default(),
+        };
+        self.records.into_iter().map(with_file).collect()
+    }
+}
+
+pub fn run(args: &Args, catalog_arg: &CatalogArg) -> Result<Exit> {
+    // Only a cell or a listing can be of the bundled catalog that applies by default.
+    let catalog = &match (&args.cell, &args.artifacts) {
+        (None, None) => catalog_arg.load_own()?,
+        _ => catalog_arg.load()?,
+    };
     let cell = args
         .cell
         .as_deref()
         .map(|cell| files::cell(catalog, cell))
         .transpose()?;
-    let stamps = args.stamp.stamps(args.repo.named(), cell.as_ref())?;
-
+    let mut stamps = args.stamp.stamps(args.repo.named(), cell.as_ref())?;
     let collected = read(args, catalog, cell.as_ref())?;
     let records = || collected.iter().map(|found| &found.record);
     warn_of_failures(records());
@@ -88,6 +120,13 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
         return output::print(&records_json(&records().cloned().collect_vec()));
     }
     warn_of_broken_samples(records());
+
+    // The job's own commit is then that of the scripts, and not of what they measured.
+    if let Some(other) = &catalog.under_test
+        && stamps.stated.commit.is_none()
+    {
+        stamps.of_job.commit = under_test::commit_for(other, records());
+    }
 
     let source = args.artifacts.as_ref().or(args.paths.first());
     let source = Path::new(source.and_then(|path| path.file_name()).unwrap_or_default());
@@ -100,30 +139,52 @@ pub fn run(args: &Args, catalog: &Catalog) -> Result<Exit> {
         return Ok(Exit::Done);
     };
     let source = source.file_stem().unwrap_or_default().to_string_lossy();
-    let update = Update::new(collected, &stamps, &catalog.benchmark, &source)?;
-    store_folder::apply(store, update)
+    let add = |collected| {
+        let update = Update::new(collected, &stamps, &catalog.benchmark, &source)?;
+        store_folder::apply(store, update)
+    };
+    let holders = if args.push {
+        DataBranch::open(store, args.data_branch.as_deref())?.push(|| add(collected.clone()))?
+    } else {
+        add(collected)?
+    };
+
+    for path in holders {
+        output::print(&log_safe(&format!("{}\n", path.display())))?;
+    }
+    Ok(Exit::Done)
+}
+
+/// The results in these files, under the name of a workflow's step.
+pub fn of_step(paths: &[PathBuf], catalog: &Catalog, step: &StepName) -> Result<Vec<Collected>> {
+    let mut found = from_files(paths, None, catalog, None)?;
+
+    step.claim(&mut found.records);
+    Ok(found.collected())
 }
 
 fn read(args: &Args, catalog: &Catalog, cell: Option<&CellRef>) -> Result<Vec<Collected>> {
-    let Found { records, files } = match &args.artifacts {
+    let mut found = match &args.artifacts {
         Some(path) => Found {
             records: listing::records(&listing_job(args, path, cell), catalog)?,
             files: Vec::new(),
         },
-        None => from_files(&args.paths, catalog, cell)?,
+        None => from_files(&args.paths, args.suite.as_deref(), catalog, cell)?,
     };
+    if let Some(name) = &args.name {
+        StepName::new(name, args.row.as_deref().unwrap_or_default())?.claim(&mut found.records);
+    }
 
     let side = args.side.as_deref().unwrap_or_default().to_lowercase();
     let repeat = args.repeat.map(|it| it.to_string()).unwrap_or_default();
-    let mut files = files.into_iter();
 
-    let in_its_turn = |record: Record| Collected {
+    let in_its_turn = |Collected { record, file }| Collected {
         record: record
             .with_info(Info::Side, &side)
             .with_info(Info::Repeat, &repeat),
-        file: files.next().unwrap_or_default(),
+        file,
     };
-    Ok(records.into_iter().map(in_its_turn).collect())
+    Ok(found.collected().into_iter().map(in_its_turn).collect())
 }
 
 fn listing_job<'a>(args: &'a Args, path: &'a Path, cell: Option<&'a CellRef>) -> ListingJob<'a> {
@@ -141,7 +202,12 @@ fn listing_job<'a>(args: &'a Args, path: &'a Path, cell: Option<&'a CellRef>) ->
 }
 
 /// With a cell, what would be an error becomes a failure record, so that the cell is accounted for.
-fn from_files(paths: &[PathBuf], catalog: &Catalog, cell: Option<&CellRef>) -> Result<Found> {
+fn from_files(
+    paths: &[PathBuf],
+    suite: Option<&str>,
+    catalog: &Catalog,
+    cell: Option<&CellRef>,
+) -> Result<Found> {
     let mut errors = FileErrors::default();
     let mut present = Vec::new();
     for path in paths {
@@ -154,11 +220,15 @@ fn from_files(paths: &[PathBuf], catalog: &Catalog, cell: Option<&CellRef>) -> R
         }
     }
 
+    let patterns = catalog.patterns();
     let mut records = Vec::new();
     let mut files = Vec::new();
     result_files::visit(&present, &mut errors, &mut |path, file| {
-        let results = readers::read(file)?;
-        let found = results.records;
+        let results = readers::read_with(file, &patterns)?;
+        let found = match suite {
+            Some(suite) => readers::in_suite(results.records, suite)?,
+            None => results.records,
+        };
         match cell.cloned().or_else(|| CellRef::from_path(catalog, path)) {
             Some(cell) => records.extend(found.into_iter().map(|record| record.of_cell(&cell))),
             None => records.extend(found),

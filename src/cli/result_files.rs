@@ -48,6 +48,12 @@ pub fn dataset(catalog: &Catalog, paths: &[PathBuf]) -> Result<Dataset> {
     Ok(dataset)
 }
 
+/// What an optional `--history` names.
+pub fn history(catalog: &Catalog, paths: &[PathBuf]) -> Result<Option<Dataset>> {
+    let is_named = !paths.is_empty();
+    is_named.then(|| dataset(catalog, paths)).transpose()
+}
+
 /// For a command that has no report to put the notes in, and so warns with each of them.
 pub fn dataset_without_notes(catalog: &Catalog, paths: &[PathBuf]) -> Result<Dataset> {
     let (mut dataset, mut errors) = unsettled_dataset(catalog, paths)?;

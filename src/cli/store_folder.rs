@@ -1,15 +1,14 @@
 //! Adds records to a store on disk.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::exit::Exit;
 use super::{files, output};
 use crate::error::Result;
-use crate::render::{log_safe, records_json};
+use crate::render::records_json;
 use crate::store::{Search, StoredFile, Update};
 
-/// Prints the path of each file that holds the records.
-pub fn apply(store: &Path, update: Update) -> Result<Exit> {
+/// Gives the path of each file that holds the records.
+pub fn apply(store: &Path, update: Update) -> Result<Vec<PathBuf>> {
     let stored = find(store, &update.search())?;
     let changes = update.changes(stored);
 
@@ -32,10 +31,11 @@ pub fn apply(store: &Path, update: Update) -> Result<Exit> {
             store.join(name).display()
         ));
     }
-    for name in &changes.holders {
-        output::print(&log_safe(&format!("{}\n", store.join(name).display())))?;
-    }
-    Ok(Exit::Done)
+    Ok(changes
+        .holders
+        .iter()
+        .map(|name| store.join(name))
+        .collect())
 }
 
 fn find(store: &Path, search: &Search) -> Result<Vec<StoredFile>> {

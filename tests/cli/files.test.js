@@ -46,13 +46,13 @@ test("the files of a folder that aren't read are named, with the next step", asy
   write("all/a.json", TEST);
   write("all/b.json.gz", gzipSync(TEST));
   write("all/c.json", Buffer.from(TEST, "utf16le"));
-  write("all/d.csv", "");
+  write("all/d.png", "");
   write("all/.hidden", "");
 
   const { stderr } = await ok("collect all");
   assert.match(stderr, /b\.json\.gz: it is compressed with gzip.*\n.*Unpack it/);
   assert.match(stderr, /c\.json: it is in UTF-16.*\n.*Save it as UTF-8/);
-  assert.match(stderr, /1 file with other endings: all.d\.csv\n/);
+  assert.match(stderr, /1 file with other endings: all.d\.png\n/);
 
   await fails("history all/b.json.gz", /gzip/);
 });
