@@ -1,9 +1,9 @@
 """A small real benchmark: a dense network in plain Python. Put your own in its place.
 
-The workflow calls it with the job's matrix row as JSON in the variable CELL:
+`[commands]` in benchmatrix.toml names its two steps, which get their cell from the environment:
 
-    bench.py export FOLDER       build the model into FOLDER, once for all devices
-    bench.py run FOLDER RESULTS  measure it, and write any format that `benchmatrix collect` reads
+    bench.py export   build $BENCH_MODEL into the folder $BENCH_EXPORT, once for all devices
+    bench.py measure  time it, and write any format that benchmatrix reads to $BENCH_RESULTS
 """
 
 from __future__ import annotations
@@ -16,9 +16,8 @@ import time
 from collections.abc import Callable
 from operator import mul
 from pathlib import Path
-from typing import Any
 
-WIDTHS = {"mlp_small": 128, "mlp_large": 256}
+WIDTHS = {"mlp_small": 64, "mlp_large": 128}
 LAYERS = 4
 SAMPLES = 30
 INT8_MAX = 127
@@ -30,10 +29,10 @@ CONVERSIONS: dict[str, Callable[[float], float]] = {
 }
 
 
-def export(cell: dict[str, Any], folder: Path) -> None:
-    """Writes the weights of the cell's model, in the type that its config asks for."""
-    width = WIDTHS[cell["model"]]
-    convert = CONVERSIONS[cell["args"]["dtype"]]
+def export(model: str, dtype: str, folder: Path) -> None:
+    """Writes the weights of a model, in the type that the config asks for."""
+    width = WIDTHS[model]
+    convert = CONVERSIONS[dtype]
     rng = random.Random(0)
 
     def random_row() -> list[float]:
@@ -41,7 +40,6 @@ def export(cell: dict[str, Any], folder: Path) -> None:
 
     layers = [[random_row() for _ in range(width)] for _ in range(LAYERS)]
 
-    folder.mkdir(parents=True, exist_ok=True)
     (folder / "weights.json").write_text(json.dumps(layers))
 
 
@@ -54,7 +52,7 @@ def forward(layers: list[list[list[float]]]) -> list[float]:
     return values
 
 
-def run(folder: Path, results: Path) -> None:
+def measure(folder: Path, results: Path) -> None:
     """Times the exported model, and writes every sample."""
     layers = json.loads((folder / "weights.json").read_text())
 
@@ -72,13 +70,12 @@ def run(folder: Path, results: Path) -> None:
 
 
 def main() -> None:
-    command = sys.argv[1]
-    folder = Path(sys.argv[2])
+    folder = Path(os.environ["BENCH_EXPORT"])
 
-    if command == "export":
-        export(json.loads(os.environ["CELL"]), folder)
+    if sys.argv[1] == "export":
+        export(os.environ["BENCH_MODEL"], os.environ["BENCH_ARG_DTYPE"], folder)
     else:
-        run(folder, results=Path(sys.argv[3]))
+        measure(folder, results=Path(os.environ["BENCH_RESULTS"]))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
-# plan → export → benchmark → report. What runs is in benchmatrix.toml, and how in benchmarks/bench.py.
+# plan → export → benchmark → report, and at night → store → investigate → alerts.
+# What runs, and how, is in benchmatrix.toml.
 name: Benchmark
 # The nonce lets whoever dispatched the run find it. There is no `concurrency`, so no run cancels another.
-run-name: Benchmark ${{ inputs.models || inputs.suite || 'nightly' }} ${{ inputs.nonce }}
+run-name: Benchmark ${{ inputs.models || inputs.suite || github.head_ref || 'nightly' }} ${{ inputs.nonce }}
 
 on:
   schedule:
@@ -24,13 +25,16 @@ on:
         description: Leave out what fits these MODEL:CONFIG:DEVICE globs
         type: string
       options:
-        description: Any of skip-unsupported, include-disabled and KEY=VALUE
+        description: Any of skip-unsupported, include-disabled, over-budget, bisect and KEY=VALUE
         type: string
       against:
         description: For an A/B run, the base branch or commit
         type: string
+      head:
+        description: The branch or commit to set against that base. The default is the branch that is run
+        type: string
       repeat:
-        description: Runs a side in an A/B run. The default is 5
+        description: Runs a side in an A/B run. The default is until sure, or 5 where each is a job
         type: string
       pr:
         description: The pull request that gets the verdict as a comment
@@ -38,302 +42,371 @@ on:
       nonce:
         description: Filled in by benchmatrix
         type: string
+  # The label `benchmark` starts an A/B run of the commit that it was added at. A fork's run has no secrets and
+  # can't write. benchmatrix-pull-requests.yml posts its verdict, and answers `/benchmark` comments.
+  pull_request:
+    types: [labeled]
 
 permissions: {}
 
-# The local action is named with `./`, since actionlint and act do not know `$/`. Each job checks out first.
+# Each job checks out, and then has the local action install benchmatrix and make the empty folder $BENCHMATRIX_TEMP.
+# That action is named with `./`, since actionlint and act do not know `$/`.
+env:
+  BENCHMATRIX_SOURCE: ${{ vars.BENCHMATRIX_SOURCE }}
+
 defaults:
   run:
     shell: bash
 
 jobs:
   plan:
+    if: ${{ github.event_name != 'pull_request' || github.event.label.name == 'benchmark' }}
     name: plan
     runs-on: ubuntu-latest
     permissions:
       contents: read
+      pull-requests: read # To read what a label is to run.
     outputs:
+      # A bisection has only the second, and any other request only the first.
       exports: ${{ steps.plan.outputs.exports }}
+      investigations: ${{ steps.plan.outputs.investigations }}
     steps:
-      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-          fetch-depth: ${{ inputs.against && '0' || '1' }}
+          fetch-depth: ${{ (inputs.against || github.event_name == 'pull_request') && '0' || '1' }}
       - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
-        with:
-          source: ${{ vars.BENCHMATRIX_SOURCE }}
+      - name: Fetch earlier results, if there are any, to estimate the device time
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+        run: benchmatrix pull "$BENCHMATRIX_TEMP/store" || mkdir -p "$BENCHMATRIX_TEMP/store"
+      - name: Read the label's request
+        id: label
+        if: ${{ github.event_name == 'pull_request' }}
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+        run: benchmatrix trigger
       - name: Plan
         id: plan
         env:
-          MODELS: ${{ inputs.models }}
-          DEVICES: ${{ inputs.devices }}
-          CONFIGS: ${{ inputs.configs }}
-          SUITE: ${{ inputs.suite || (!inputs.models && 'nightly') || '' }}
-          EXCLUDE: ${{ inputs.exclude }}
-          OPTIONS: ${{ inputs.options }}
-          AGAINST: ${{ inputs.against }}
-          REPEAT: ${{ inputs.repeat }}
+          MODELS: ${{ inputs.models || steps.label.outputs.models }}
+          DEVICES: ${{ inputs.devices || steps.label.outputs.devices }}
+          CONFIGS: ${{ inputs.configs || steps.label.outputs.configs }}
+          SUITE: ${{ inputs.suite || steps.label.outputs.suite }}
+          EXCLUDE: ${{ inputs.exclude || steps.label.outputs.exclude }}
+          OPTIONS: ${{ github.event_name == 'schedule' && 'over-budget' || inputs.options || steps.label.outputs.options }}
+          AGAINST: ${{ inputs.against || steps.label.outputs.against }}
+          HEAD: ${{ inputs.head || steps.label.outputs.head }}
+          REPEAT: ${{ inputs.repeat || steps.label.outputs.repeat }}
         run: |
-          commit() { git rev-parse --quiet --verify --end-of-options "$1^{commit}"; }
-          if [ -n "$AGAINST" ] && ! AGAINST=$(commit "origin/$AGAINST" || commit "$AGAINST"); then
-            echo "::error::The base is no branch, tag or commit of this repository."
-            exit 1
-          fi
-          benchmatrix plan --strict --save plan/plan.json --models="$MODELS" --devices="$DEVICES" \
-            --configs="$CONFIGS" --suite="$SUITE" --exclude="$EXCLUDE" --options="$OPTIONS" \
-            --against="$AGAINST" --repeat="$REPEAT"
-      - uses: actions/upload-artifact@ea165f8d65b6e75b540449e92b4886f43607fa02 # v4.6.2
+          [ -n "$MODELS$SUITE" ] || SUITE=nightly
+          benchmatrix plan --strict --pin --save "$BENCHMATRIX_TEMP/plan.json" --models="$MODELS" \
+            --devices="$DEVICES" --configs="$CONFIGS" --suite="$SUITE" --exclude="$EXCLUDE" --options="$OPTIONS" \
+            --against="$AGAINST" --head="$HEAD" --repeat="$REPEAT" --history "$BENCHMATRIX_TEMP/store"
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: plan
-          path: plan
+          path: ${{ env.BENCHMATRIX_TEMP }}/plan.json
           overwrite: true
 
   export:
     name: ${{ matrix.export_id }} export ${{ matrix.side }} (${{ matrix.model }}, ${{ matrix.config }})
     needs: plan
+    if: ${{ needs.plan.outputs.exports }}
+    # At night the job `alerts` decides what is red, so that a known failure doesn't hide a new one.
+    continue-on-error: ${{ github.event_name == 'schedule' }}
     runs-on: ubuntu-latest
     permissions:
       contents: read
+    timeout-minutes: ${{ matrix.timeout_minutes || 360 }}
     strategy:
       fail-fast: false
       matrix: ${{ fromJSON(needs.plan.outputs.exports) }}
     steps:
-      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-          fetch-depth: ${{ inputs.against && '0' || '1' }}
-      - name: Switch to this side's commit
-        if: matrix.commit
-        env:
-          COMMIT: ${{ matrix.commit }}
-        run: git worktree add --detach side "$COMMIT"
+          fetch-depth: ${{ (inputs.against || github.event_name == 'pull_request') && '0' || '1' }}
+          submodules: recursive
+      - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          name: plan
+          path: ${{ env.BENCHMATRIX_TEMP }}
+      # An artifact loses run bits, dotfiles and links, so the export travels as tar. A mark joins the plan.
       - name: Export
-        working-directory: ${{ matrix.commit && 'side' || '.' }}
         env:
           CELL: ${{ toJSON(matrix) }}
           EXPORT: ${{ matrix.export_id }}${{ matrix.side }}
         run: |
-          python3 benchmarks/bench.py export "$GITHUB_WORKSPACE/exported"
-          mkdir -p "$GITHUB_WORKSPACE/built" && echo built >"$GITHUB_WORKSPACE/built/$EXPORT"
-      - uses: actions/upload-artifact@ea165f8d65b6e75b540449e92b4886f43607fa02 # v4.6.2
+          benchmatrix export --plan "$BENCHMATRIX_TEMP/plan.json" --cell "$CELL" --output "$BENCHMATRIX_TEMP/$EXPORT"
+          cd "$BENCHMATRIX_TEMP"
+          mkdir -p model mark/built "./$EXPORT"
+          tar -cf "model/$EXPORT.tar" "./$EXPORT"
+          echo built >"mark/built/$EXPORT"
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
           name: model-${{ matrix.export_id }}${{ matrix.side }}
-          path: exported
+          path: ${{ env.BENCHMATRIX_TEMP }}/model
           overwrite: true
           retention-days: 3
-          if-no-files-found: error
-      - uses: actions/upload-artifact@ea165f8d65b6e75b540449e92b4886f43607fa02 # v4.6.2
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:
-          name: built-${{ matrix.export_id }}${{ matrix.side }}
-          path: built
+          name: plan-built-${{ matrix.export_id }}${{ matrix.side }}
+          path: ${{ env.BENCHMATRIX_TEMP }}/mark
           overwrite: true
 
   # A job can't wait for one row of a matrix, so this one drops the cells whose export failed.
   ready:
     name: ready
     needs: [plan, export]
-    if: ${{ !cancelled() && needs.plan.result == 'success' }}
+    if: ${{ !cancelled() && needs.plan.result == 'success' && needs.plan.outputs.exports }}
     runs-on: ubuntu-latest
     permissions:
       contents: read
     outputs:
       cells: ${{ steps.ready.outputs.benchmark_configs }}
       jobs: ${{ steps.ready.outputs.jobs }}
+      parallel: ${{ steps.ready.outputs.parallel }}
     steps:
-      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
       - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
-          source: ${{ vars.BENCHMATRIX_SOURCE }}
-      - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
-        with:
-          name: plan
-          path: plan
-      - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
-        with:
-          pattern: built-*
-          path: built
+          pattern: plan*
+          path: ${{ env.BENCHMATRIX_TEMP }}
           merge-multiple: true
       - name: Keep the cells that were exported
         id: ready
-        run: benchmatrix ready --plan plan/plan.json --built built
+        run: benchmatrix ready --plan "$BENCHMATRIX_TEMP/plan.json" --built "$BENCHMATRIX_TEMP/built"
 
+  # In an A/B run this job measures both sides, until sure. Without `paired` in the catalog it makes one run of one.
   benchmark:
     name: >-
       ${{ matrix.cell_id }} benchmark ${{ matrix.side }} ${{ matrix.repeat }}
       (${{ matrix.model }}, ${{ matrix.config }}, ${{ matrix.device }}, ${{ matrix.variant }})
     needs: ready
     if: ${{ !cancelled() && needs.ready.outputs.jobs > 0 }}
+    continue-on-error: ${{ github.event_name == 'schedule' }}
     runs-on: ${{ matrix.runs-on }}
     permissions:
       contents: read
+    timeout-minutes: ${{ matrix.timeout_minutes || 360 }}
     strategy:
       fail-fast: false
-      # In an A/B run the sides take turns, so that drift hits both alike.
-      max-parallel: ${{ inputs.against && 1 || 256 }}
+      # Sides that have jobs of their own take turns, so that drift hits both alike.
+      max-parallel: ${{ fromJSON(needs.ready.outputs.parallel) }}
       matrix: ${{ fromJSON(needs.ready.outputs.cells) }}
     env:
       CELL: ${{ toJSON(matrix) }}
     steps:
-      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-          fetch-depth: ${{ inputs.against && '0' || '1' }}
+          fetch-depth: ${{ (inputs.against || github.event_name == 'pull_request') && '0' || '1' }}
+          submodules: recursive
       - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
-          source: ${{ vars.BENCHMATRIX_SOURCE }}
-      - name: Switch to this side's commit
-        if: matrix.commit
-        env:
-          COMMIT: ${{ matrix.commit }}
-        run: git worktree add --detach side "$COMMIT"
-      - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
+          name: plan
+          path: ${{ env.BENCHMATRIX_TEMP }}
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
-          name: model-${{ matrix.export_id }}${{ matrix.side }}
-          path: exported
+          pattern: model-${{ matrix.export_id }}${{ matrix.side || '*' }}
+          path: ${{ env.BENCHMATRIX_TEMP }}/exports
+          merge-multiple: true
+      # The budget ends the rounds before the job's time is up, which would lose them.
       - name: Measure
-        working-directory: ${{ matrix.commit && 'side' || '.' }}
-        run: python3 benchmarks/bench.py run "$GITHUB_WORKSPACE/exported" "$GITHUB_WORKSPACE/measured.json"
-      - name: Collect the results, or record the failure
-        if: ${{ !cancelled() }}
-        run: benchmatrix collect measured.json --cell "$CELL" --store collected
-      - uses: actions/upload-artifact@ea165f8d65b6e75b540449e92b4886f43607fa02 # v4.6.2
-        if: ${{ !cancelled() }}
+        env:
+          BUDGET: ${{ matrix.budget_minutes }}
+        run: |
+          (cd "$BENCHMATRIX_TEMP/exports" && for model in *.tar; do tar -xpf "$model" && rm "$model" || exit; done)
+          exec benchmatrix run --plan "$BENCHMATRIX_TEMP/plan.json" --cell "$CELL" ${BUDGET:+"--budget=${BUDGET}m"} \
+            --exports "$BENCHMATRIX_TEMP/exports" --store "$BENCHMATRIX_TEMP/results" --fail-on failed
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        if: ${{ always() }} # What was measured before a timeout still counts.
         with:
           name: results-${{ matrix.cell_id }}${{ matrix.side }}${{ matrix.repeat }}
-          path: collected
+          path: ${{ env.BENCHMATRIX_TEMP }}/results
           overwrite: true
 
   report:
     name: report
     needs: [plan, benchmark]
-    if: ${{ always() && needs.plan.result == 'success' }}
-    runs-on: ubuntu-latest
-    permissions:
-      contents: read
-    steps:
-      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
-        with:
-          persist-credentials: false
-      - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
-        with:
-          source: ${{ vars.BENCHMATRIX_SOURCE }}
-      - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
-        with:
-          name: plan
-          path: plan
-      - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
-        with:
-          pattern: built-*
-          path: built
-          merge-multiple: true
-      - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
-        with:
-          pattern: results-*
-          path: outcome/results
-          merge-multiple: true
-      - name: Account for every cell
-        run: |
-          mkdir -p outcome/results && cp plan/plan.json outcome
-          benchmatrix ready --plan plan/plan.json --built built --failures outcome/results/exports.json
-          benchmatrix report --plan plan/plan.json outcome/results --format github --fail-on any
-      - uses: actions/upload-artifact@ea165f8d65b6e75b540449e92b4886f43607fa02 # v4.6.2
-        if: ${{ !cancelled() }}
-        with:
-          name: outcome
-          path: outcome
-          overwrite: true
-
-  verdict:
-    name: verdict
-    needs: [plan, report]
-    if: ${{ !cancelled() && needs.plan.result == 'success' && inputs.against != '' }}
+    if: ${{ always() && needs.plan.result == 'success' && needs.plan.outputs.exports }}
     runs-on: ubuntu-latest
     permissions:
       contents: read
       pull-requests: write # To comment.
     steps:
-      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
       - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
-          source: ${{ vars.BENCHMATRIX_SOURCE }}
-      - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
+          pattern: plan*
+          path: ${{ env.BENCHMATRIX_TEMP }}/outcome
+          merge-multiple: true
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: results-*
+          path: ${{ env.BENCHMATRIX_TEMP }}/outcome/results
+          merge-multiple: true
+      - name: Account for every cell
+        env:
+          FAIL_ON: ${{ github.event_name == 'schedule' && 'unplaced' || 'any' }}
+        run: |
+          cd "$BENCHMATRIX_TEMP/outcome"
+          mkdir -p results
+          benchmatrix ready --plan plan.json --built built --failures results/exports.json
+          benchmatrix report --plan plan.json results --failures results/missing.json --format github --fail-on "$FAIL_ON"
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        if: ${{ !cancelled() }}
         with:
           name: outcome
-          path: outcome
+          path: ${{ env.BENCHMATRIX_TEMP }}/outcome
+          overwrite: true
       - name: Compare the sides
+        if: ${{ !cancelled() && (inputs.against || github.event_name == 'pull_request') }}
         env:
           GITHUB_TOKEN: ${{ github.token }}
-          PR: ${{ inputs.pr }}
+          PR: ${{ inputs.pr || (github.event.pull_request.head.repo.full_name == github.repository && github.event.number) || '' }}
+          OUTCOME: ${{ env.BENCHMATRIX_TEMP }}/outcome
         run: |
-          benchmatrix compare --base outcome/results --head outcome/results --plan outcome/plan.json \
+          benchmatrix compare --base "$OUTCOME/results" --head "$OUTCOME/results" --plan "$OUTCOME/plan.json" \
             --format github --fail-on regressed ${PR:+"--comment=$PR"}
 
+  # An A/B run of two named commits is stored too, since it may confirm or dismiss an alert.
   store:
     name: store
     needs: [plan, report]
-    if: ${{ !cancelled() && needs.plan.result == 'success' && github.event_name == 'schedule' }}
+    if: ${{ !cancelled() && needs.plan.outputs.exports && (github.event_name == 'schedule' || inputs.head) }}
     runs-on: ubuntu-latest
     permissions:
       contents: write # To push to the data branch.
+    outputs:
+      investigations: ${{ steps.agenda.outputs.investigations }}
     steps:
-      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
       - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
-        with:
-          source: ${{ vars.BENCHMATRIX_SOURCE }}
-      - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           name: outcome
-          path: outcome
+          path: ${{ env.BENCHMATRIX_TEMP }}/outcome
       - name: Add the results to the data branch
         env:
           GITHUB_TOKEN: ${{ github.token }}
-          DATA: refs/heads/benchmark-data
+        run: benchmatrix collect "$BENCHMATRIX_TEMP/outcome/results" --store "$BENCHMATRIX_TEMP/store" --push
+      - name: Choose the alerts that fit tonight's budget
+        id: agenda
+        if: ${{ github.event_name == 'schedule' }}
+        run: benchmatrix agenda "$BENCHMATRIX_TEMP/store"
+
+  # Confirms an alert on its cell's own pool, and then bisects it. It needs the tools of both `export` and `benchmark`.
+  investigate:
+    name: >-
+      ${{ matrix.cell_id }} investigate ${{ matrix.investigation.alert }}
+      (${{ matrix.model }}, ${{ matrix.config }}, ${{ matrix.device }}, ${{ matrix.variant }})
+    needs: [plan, store]
+    if: >-
+      !cancelled() && needs.plan.result == 'success'
+      && (needs.plan.outputs.investigations || (needs.store.result == 'success' && needs.store.outputs.investigations))
+    continue-on-error: ${{ github.event_name == 'schedule' }}
+    runs-on: ${{ matrix.runs-on }}
+    permissions:
+      contents: read
+    timeout-minutes: ${{ matrix.timeout_minutes }}
+    strategy:
+      fail-fast: false
+      matrix: ${{ fromJSON(needs.plan.outputs.investigations || needs.store.outputs.investigations) }}
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+          fetch-depth: 0
+          submodules: recursive
+      - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
+      - name: Fetch the results so far
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+        run: benchmatrix pull "$BENCHMATRIX_TEMP/store"
+      - name: Investigate
+        env:
+          CELL: ${{ toJSON(matrix) }}
         run: |
-          git init -q store
-          git -C store remote add origin "$(git remote get-url origin)"
-          cd store
-          git config user.name "github-actions[bot]"
-          git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
-          git config credential.helper "!f() { echo username=x-access-token; echo password=\$GITHUB_TOKEN; }; f"
-          # A run only adds files of its own, so after a rival's push it starts again from the new tip.
-          for try in 1 2 3 4 5; do
-            if git ls-remote --exit-code origin "$DATA" >/dev/null; then
-              git fetch -q --depth 1 origin "$DATA"
-              git reset -q --hard FETCH_HEAD
-            fi
-            benchmatrix collect ../outcome/results --store .
-            git add --all
-            git diff --cached --quiet || git commit -q -m "Add the results of run $GITHUB_RUN_ID"
-            git push -q origin "HEAD:$DATA" && exit 0
-            sleep "$try"
-          done
-          echo "::error::The results could not be pushed. They are in the artifact 'outcome'."
-          exit 1
-      - name: Pack them for the page
-        run: benchmatrix pack store --output bundle/results.json
-      - uses: actions/upload-artifact@ea165f8d65b6e75b540449e92b4886f43607fa02 # v4.6.2
+          exec benchmatrix investigate --cell "$CELL" --history "$BENCHMATRIX_TEMP/store" \
+            --store "$BENCHMATRIX_TEMP/found" --format github
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        if: ${{ always() }} # What was measured before a timeout still counts.
+        with:
+          name: found-${{ matrix.cell_id }}${{ matrix.investigation.alert }}
+          path: ${{ env.BENCHMATRIX_TEMP }}/found
+          overwrite: true
+
+  alerts:
+    name: alerts
+    needs: [store, investigate]
+    if: ${{ !cancelled() && (needs.store.result == 'success' || needs.investigate.result != 'skipped') }}
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write # To push to the data branch.
+      issues: write # To keep an issue for each confirmed alert.
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: found-*
+          path: ${{ env.BENCHMATRIX_TEMP }}/found
+          merge-multiple: true
+      - name: Add what was found to the data branch
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+        run: |
+          if compgen -G "$BENCHMATRIX_TEMP/found/*" >/dev/null; then
+            benchmatrix collect "$BENCHMATRIX_TEMP/found" --store "$BENCHMATRIX_TEMP/store" --push
+          else
+            benchmatrix pull "$BENCHMATRIX_TEMP/store"
+          fi
+      - name: Show the history, and pack it for the page
+        if: ${{ github.event_name == 'schedule' }}
+        run: |
+          benchmatrix history "$BENCHMATRIX_TEMP/store" --format github
+          benchmatrix pack "$BENCHMATRIX_TEMP/store" --output "$BENCHMATRIX_TEMP/bundle/results.json"
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        if: ${{ github.event_name == 'schedule' }}
         with:
           name: bundle
-          path: bundle
+          path: ${{ env.BENCHMATRIX_TEMP }}/bundle
           overwrite: true
-      - name: Compare with history
+      # Another branch's catalog may accept an alert, and must not close its issue.
+      - name: Keep the alerts' issues
+        if: ${{ github.event_name == 'schedule' || github.ref_name == github.event.repository.default_branch }}
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+          FAIL_ON: ${{ github.event_name == 'schedule' && 'confirmed,failed,silent' || '' }}
+        # The rerun of an old night has that night's catalog, which lacks what has been accepted since.
         run: |
-          benchmatrix compare --head outcome/results --history store --format github --fail-on regressed,failed,missing
-      - name: Show the history
-        if: ${{ !cancelled() }}
-        run: benchmatrix history store --format github
+          if [ "$GITHUB_RUN_ATTEMPT" -gt 1 ]; then
+            benchmatrix pull "$BENCHMATRIX_TEMP/tip" --data-branch "$GITHUB_REF_NAME"
+            cd "$BENCHMATRIX_TEMP/tip"
+          fi
+          benchmatrix alerts "$BENCHMATRIX_TEMP/store" --issue --format github ${FAIL_ON:+"--fail-on=$FAIL_ON"}
 
   # Set the repository variable BENCHMATRIX_PAGES to true, and have Pages deploy from GitHub Actions.
   pages:
     name: pages
-    needs: store
-    if: ${{ !cancelled() && needs.store.result != 'skipped' && vars.BENCHMATRIX_PAGES == 'true' }}
+    needs: alerts
+    if: >-
+      !cancelled() && github.event_name == 'schedule' && needs.alerts.result != 'skipped'
+      && vars.BENCHMATRIX_PAGES == 'true'
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -341,23 +414,22 @@ jobs:
       id-token: write # To prove where the deployment comes from.
     environment: github-pages
     steps:
-      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
       - uses: ./.github/benchmatrix # zizmor: ignore[self-repository]
         with:
-          source: ${{ vars.BENCHMATRIX_SOURCE }}
-          site: site
-      - uses: actions/download-artifact@d3f86a106a0bac45b974a628896c90dbdf5c8093 # v4.3.0
+          page: true
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           name: bundle
-          path: site
-      - name: Point the page at this repository
-        run: |
-          cp benchmatrix.toml site
-          attributes="view=results src=results.json catalog=benchmatrix.toml repo='$GITHUB_REPOSITORY' api-url='$GITHUB_API_URL'"
-          sed -i "s|data-benchmatrix-page\(=\"\"\)\?|data-benchmatrix-page $attributes|" site/index.html
-      - uses: actions/upload-pages-artifact@56afc609e74202658d3ffba0e8f6dda462b719fa # v3.0.1
+          path: ${{ env.BENCHMATRIX_TEMP }}
+      - name: Write the site
+        run: benchmatrix site "$BENCHMATRIX_TEMP/results.json" --output "$BENCHMATRIX_TEMP/site"
+      - uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
         with:
-          path: site
-      - uses: actions/deploy-pages@d6db90164ac5ed86f2b6aed7e0febac5b3c0c03e # v4.0.5
+          name: github-pages-${{ github.run_attempt }} # A rerun fails if two have one name.
+          path: ${{ env.BENCHMATRIX_TEMP }}/site
+      - uses: actions/deploy-pages@cd2ce8fcbc39b97be8ca5fce6e763baed58fa128 # v5.0.0
+        with:
+          artifact_name: github-pages-${{ github.run_attempt }}
