@@ -4,11 +4,20 @@ use std::ops::Range;
 
 use toml::de::DeTable;
 
+use super::action::{ACTION_PATH, action_with, check_source};
 use crate::catalog::{Catalog, FILE_NAME, json_schema};
 use crate::error::{Error, Result};
+use crate::github::WORKFLOW_FOLDER;
 use crate::text;
 
-const SCHEMA_PATH: &str = ".github/benchmatrix/catalog.schema.json";
+pub const SCHEMA_PATH: &str = ".github/benchmatrix/catalog.schema.json";
+pub const WORKFLOW: &str = include_str!("../../starter/workflow.yml");
+/// Its name under .github/workflows.
+pub const WORKFLOW_FILE: &str = "benchmatrix.yml";
+pub const PULL_REQUESTS_PATH: &str = ".github/workflows/benchmatrix-pull-requests.yml";
+pub const PULL_REQUESTS: &str = include_str!("../../starter/pull-requests.yml");
+pub const PULL_REQUESTS_STEP: &str =
+    "To measure a pull request, comment /benchmark on it, or give it the label `benchmark`";
 /// The suite in `starter/benchmatrix.toml`.
 const STARTER_SUITE: &str = "nightly";
 /// How many workflow files a step names, so that it stays one line.
@@ -22,7 +31,7 @@ pub struct OriginalCatalog {
 
 pub struct StarterFile {
     /// From the root of the repository.
-    pub path: &'static str,
+    pub path: String,
     pub text: String,
 }
 
@@ -38,19 +47,28 @@ impl Starter {
     /// `source` is where workflows install benchmatrix from. It may be empty.
     pub fn fresh(source: &str) -> Result<Self> {
         let request = format!("--suite {STARTER_SUITE}");
-        let toml = include_str!("../starter/benchmatrix.toml");
+        let toml = include_str!("../../starter/benchmatrix.toml");
         let mut starter = Self::common(toml, source, &request)?;
 
-        let workflow = include_str!("../starter/workflow.yml");
-        starter.add_file(".github/workflows/benchmatrix.yml", workflow);
-        starter.add_file("benchmarks/bench.py", include_str!("../starter/bench.py"));
+        starter.add_file(&format!("{WORKFLOW_FOLDER}{WORKFLOW_FILE}"), WORKFLOW);
+        starter.add_file(PULL_REQUESTS_PATH, PULL_REQUESTS);
+        starter.add_file(
+            "benchmarks/bench.py",
+            include_str!("../../starter/bench.py"),
+        );
 
-        starter.add_first_run(&request);
+        starter.add_step("Commit these files");
         starter.add_step(format!(
-            "Judge a change: benchmatrix dispatch {request} --branch YOUR_BRANCH --against main \
-             --watch"
+            "Get a verdict on this machine: benchmatrix run {request} --against HEAD"
         ));
-        starter.add_step("Put your own benchmark in benchmarks/bench.py");
+        starter.add_step("Put your own benchmark in benchmarks/bench.py, or under [commands]");
+
+        starter.add_source_step(source);
+        starter.add_step(format!(
+            "Push to the default branch, and judge a change on GitHub: benchmatrix dispatch \
+             {request} --branch YOUR_BRANCH --against main --watch"
+        ));
+        starter.add_step(PULL_REQUESTS_STEP);
         Ok(starter)
     }
 
@@ -66,53 +84,56 @@ impl Starter {
         let mut starter = Self::common(&toml, source, &request)?;
 
         if catalog.platforms.contains_key("android") {
-            let spec = include_str!("../starter/android-spec.yml.j2");
+            let spec = include_str!("../../starter/android-spec.yml.j2");
             starter.add_file(".github/benchmatrix/android-spec.yml.j2", spec);
         }
         if catalog.platforms.contains_key("ios") {
-            let spec = include_str!("../starter/ios-spec.yml.j2");
+            let spec = include_str!("../../starter/ios-spec.yml.j2");
             starter.add_file(".github/benchmatrix/ios-spec.yml.j2", spec);
         }
 
+        starter.add_source_step(source);
         let files = catalog.workflows.values().map(|workflow| &workflow.file);
         let workflows = text::some_of(files, MOST_WORKFLOWS);
         starter.add_step(format!(
             "Put your own devices in {FILE_NAME}, and have {workflows} call benchmatrix \
              (docs/executorch.md has the steps)"
         ));
-        starter.add_first_run(&request);
+        starter.add_step("Commit these files, and push them to the default branch");
+        starter.add_step(format!(
+            "Start a run: benchmatrix dispatch {request} --branch main --watch"
+        ));
         Ok(starter)
     }
 
     /// What every starter begins with: the catalog, its schema, and the action that installs
     /// benchmatrix. `request` holds the flags of a request that the catalog can plan.
     fn common(toml: &str, source: &str, request: &str) -> Result<Self> {
+        check_source(source)?;
         let mut starter = Self::default();
 
         starter.add_file(FILE_NAME, format!("#:schema {SCHEMA_PATH}\n{toml}"));
-        starter.add_file(SCHEMA_PATH, format!("{:#}\n", json_schema()));
-        starter.add_file(".github/benchmatrix/action.yml", action_with(source)?);
+        starter.add_file(SCHEMA_PATH, schema_text());
+        starter.add_file(ACTION_PATH, action_with(source));
 
         starter.add_step(format!("See the matrix: benchmatrix plan {request}"));
+        Ok(starter)
+    }
+
+    fn add_source_step(&mut self, source: &str) {
         if source.is_empty() {
-            starter.add_step(
+            self.add_step(
                 "Say where workflows get benchmatrix: set the repository variable \
                  BENCHMATRIX_SOURCE to its git URL",
             );
         }
-        Ok(starter)
     }
 
-    fn add_first_run(&mut self, request: &str) {
-        self.add_step("Commit these files, and push them to the default branch");
-        self.add_step(format!(
-            "Start a run: benchmatrix dispatch {request} --branch main --watch"
-        ));
-    }
-
-    fn add_file(&mut self, path: &'static str, text: impl Into<String>) {
-        let text = text.into();
-        self.files.push(StarterFile { path, text });
+    fn add_file(&mut self, path: &str, text: impl Into<String>) {
+        self.files.push(StarterFile {
+            path: path.into(),
+            text: text.into(),
+        });
     }
 
     fn add_step(&mut self, step: impl Into<String>) {
@@ -120,19 +141,8 @@ impl Starter {
     }
 }
 
-/// The install action, with `source` as the place that it installs from by default.
-fn action_with(source: &str) -> Result<String> {
-    // The source lands in YAML and in an expression, and an `@` could follow a password.
-    let is_safe = |c| text::is_name_char(c) || "/:#+~".contains(c);
-    if !source.chars().all(is_safe) {
-        return Err(Error::new(
-            "The source holds a character that is not safe in a workflow",
-            "Give a plain https URL, or set the repository variable.",
-        ));
-    }
-
-    let setting = format!(r#"USUAL_SOURCE: "{source}""#);
-    Ok(include_str!("../action.yml").replacen(r#"USUAL_SOURCE: """#, &setting, 1))
+pub fn schema_text() -> String {
+    format!("{:#}\n", json_schema())
 }
 
 /// A copy is for the user's own repository, so it leaves out the original's `repo`, and the
