@@ -23,6 +23,7 @@ mod api;
 mod catalog;
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
+mod cost;
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
 #[cfg_attr(
     all(target_arch = "wasm32", feature = "web"),
@@ -32,6 +33,8 @@ mod dashboard;
 mod error;
 mod github;
 mod json;
+#[cfg(not(target_arch = "wasm32"))]
+mod measure;
 mod parallel;
 mod plan;
 mod readers;

@@ -7,7 +7,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 /// Each may import only those before it.
-const LAYERS: [&str; 20] = [
+const LAYERS: [&str; 22] = [
     "text",
     "remedy",
     "error",
@@ -20,8 +20,10 @@ const LAYERS: [&str; 20] = [
     "readers",
     "store",
     "verdict",
+    "cost",
     "report",
     "github",
+    "measure",
     "render",
     "dashboard",
     "starter",

@@ -61,7 +61,7 @@ fn no_output_lets_a_name_command_the_runner() {
     sandbox.write("r.json", &json!([run(1), run(2)]).to_string());
 
     let mut commands = vec!["pack r.json".to_owned(), "collect r.json".to_owned()];
-    for format in ["table", "json", "csv", "markdown", "github"] {
+    for format in ["table", "json", "csv", "markdown", "html", "github"] {
         commands.push(format!("history r.json --all --format {format}"));
         commands.push(format!(
             "compare --base r.json --head r.json --format {format}"

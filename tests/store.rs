@@ -226,7 +226,7 @@ fn what_is_stored_suits_the_uploader_and_is_the_same_series() {
     assert!(finished.stderr.contains("not finite: broken"));
 
     let stored: Value = serde_json::from_str(&sandbox.read(finished.stdout.trim())).unwrap();
-    assert_eq!(stored[0]["benchmark"]["name"], "ExecuTorch");
+    assert_eq!(stored[0]["benchmark"]["name"], "benchmarks");
     assert_eq!(stored[0]["model"]["extra_info"]["layers"], "4");
     assert_eq!(stored[0]["runners"][0]["name"], "(unnamed)");
     assert_eq!(stored[0]["runners"][0]["extra_info"]["spot"], "true");
