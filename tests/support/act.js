@@ -1,13 +1,14 @@
 // A project made by `init`, whose workflow runs under act, with a local remote and stand-ins for
 // GitHub's actions.
 import { execFileSync, spawn } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { capture, temporaryFolder, workspace } from "./cli.js";
 import { REPO, TOKEN } from "./github.js";
 import { BINARY, ROOT } from "./paths.js";
 
 export const WORKFLOW = ".github/workflows/benchmatrix.yml";
+const PULL_REQUESTS = ".github/workflows/benchmatrix-pull-requests.yml";
 const ACTION = ".github/benchmatrix/action.yml";
 
 const GIT_IDENTITY = ["-c", "user.name=test", "-c", "user.email=test@localhost"];
@@ -16,16 +17,24 @@ const GIT_IDENTITY = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
 const LOCAL_FLAGS = [
   ["-P", "ubuntu-latest=-self-hosted"],
   ["--action-offline-mode"],
+  ["--defaultbranch", "main"],
   ["--no-cache-server"],
   ["--artifact-server-addr", "127.0.0.1"],
   ["--cache-server-addr", "127.0.0.1"],
 ].flat();
 
-/** A workspace that is also a git repository, and can run its workflow. */
-export async function project(t) {
+/** What `init` wrote in release 0.1.0. */
+export const FIRST_RELEASE = join(ROOT, "tests/fixtures/init-0.1.0");
+
+/**
+ * A workspace that is also a git repository, and can run its workflow. It has the files of `init`,
+ * or those in the folder `from`.
+ */
+export async function project(t, { from } = {}) {
   const space = await workspace(t);
   const scratch = temporaryFolder(t);
   const remote = join(scratch, "remote.git");
+  const kept = join(scratch, "kept");
   let runId = 0;
 
   function git(...args) {
@@ -42,13 +51,17 @@ export async function project(t) {
 
   /**
    * Runs the workflow, with the folder `bin` first on PATH. Gives act's exit code and log, and a
-   * reader for the files of the run's artifacts.
+   * reader for the files of the run's artifacts. With `keep`, all jobs of all runs have one
+   * workspace and one RUNNER_TEMP, under `kept`, and nothing cleans them. `payload` is the event's.
    */
-  async function act(event, { inputs = {}, vars = {}, env = {}, bin = dirname(BINARY) } = {}) {
+  async function act(event, options = {}) {
+    const { inputs = {}, vars = {}, env = {}, bin = dirname(BINARY), keep = false } = options;
+    const { payload } = options;
     runId += 1;
     const artifacts = join(scratch, `artifacts-${runId}`);
     const jobEnv = {
       ...env,
+      ...(keep && { KEPT: kept, CHECKOUT: space.folder }),
       ARTIFACTS: artifacts,
       GITHUB_RUN_ID: runId,
       GITHUB_API_URL: space.github.url,
@@ -58,6 +71,8 @@ export async function project(t) {
     const args = [
       event,
       ...LOCAL_FLAGS,
+      ...(payload ? ["--eventpath", eventFile(payload)] : []),
+      ...(keep ? ["--no-skip-checkout"] : []),
       ...flagForEach("--secret", { GITHUB_TOKEN: TOKEN }),
       ...flagForEach("--local-repository", standInActions(space)),
       ...flagForEach("--env", jobEnv),
@@ -72,15 +87,50 @@ export async function project(t) {
 
     const { code, stdout, stderr } = await capture(child).done;
     const artifact = (path) => readFileSync(join(artifacts, path), "utf8");
-    return { code, log: stdout + stderr, artifact };
+    const artifactNames = () => readdirSync(artifacts);
+    return { code, id: runId, log: stdout + stderr, artifact, artifactNames };
   }
 
-  await space.ok("init");
+  function eventFile(payload) {
+    const path = join(scratch, `event-${runId}.json`);
+    writeFileSync(
+      path,
+      JSON.stringify({ repository: { full_name: REPO, default_branch: "main" }, ...payload }),
+    );
+    return path;
+  }
+
+  /** As `asJobOf` the commit that is checked out, with the event that started the run. */
+  function asJobOn(event, payload = {}, env = {}) {
+    return asJobOf(git("rev-parse", "HEAD"), {
+      GITHUB_EVENT_NAME: event,
+      GITHUB_EVENT_PATH: eventFile(payload),
+      GITHUB_JOB: "bench",
+      ...env,
+    });
+  }
+
+  /** The ways to run the command as a job of a new run at this commit does, without act. */
+  function asJobOf(sha, env = {}) {
+    runId += 1;
+    return space.withEnv({
+      PATH: process.env.PATH,
+      XDG_CACHE_HOME: join(scratch, "cache"),
+      GITHUB_ACTIONS: "true",
+      GITHUB_REF_NAME: "main",
+      GITHUB_RUN_ID: runId,
+      GITHUB_SHA: sha,
+      ...env,
+    });
+  }
+
+  if (from) cpSync(from, space.folder, { recursive: true });
+  else await space.ok("init");
   git("init", "-q", "--bare", remote);
   git("init", "-q", "-b", "main");
   git("remote", "add", "origin", remote);
 
-  return { ...space, remote, git, commit, act };
+  return { ...space, scratch, remote, kept, git, commit, act, asJobOf, asJobOn };
 }
 
 /** `flagForEach("--env", { A: 1 })` gives `["--env", "A=1"]`. */
@@ -88,14 +138,15 @@ function flagForEach(flag, values) {
   return Object.entries(values).flatMap(([name, value]) => [flag, `${name}=${value}`]);
 }
 
-/** The stand-in's folder for each action that the project uses. act does a checkout by itself. */
-function standInActions({ read }) {
-  const yaml = read(WORKFLOW) + read(ACTION);
+/** The stand-in's folder for each action that the project uses. */
+function standInActions({ folder, read }) {
+  const paths = [WORKFLOW, PULL_REQUESTS, ACTION].filter((path) => existsSync(join(folder, path)));
+  const yaml = paths.map(read).join("");
 
   const folders = {};
-  for (const [action, name] of yaml.matchAll(/actions\/(?!checkout)([\w-]+)@\w+/g)) {
-    const movesArtifacts = name === "upload-artifact" || name === "download-artifact";
-    folders[action] = join(ROOT, "tests/workflow/actions", movesArtifacts ? name : "nothing");
+  for (const [action, name] of yaml.matchAll(/actions\/([\w-]+)@\w+/g)) {
+    const hasOwn = ["checkout", "upload-artifact", "download-artifact"].includes(name);
+    folders[action] = join(ROOT, "tests/workflow/actions", hasOwn ? name : "nothing");
   }
   return folders;
 }
