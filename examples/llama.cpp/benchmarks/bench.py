@@ -1,4 +1,10 @@
-"""Gets a GGUF model, and measures it with llama-bench. llama.cpp's programs must be on PATH."""
+"""Measures a GGUF model with llama-bench. `[commands]` in benchmatrix.toml names the two steps:
+
+    bench.py export   put the side's programs and $BENCH_MODEL in the folder $BENCH_EXPORT
+    bench.py measure  run that llama-bench, and pass its output on to $BENCH_RESULTS
+
+The script is today's, from the user's own checkout. The current folder is the side's checkout.
+"""
 
 from __future__ import annotations
 
@@ -6,119 +12,78 @@ import json
 import os
 import subprocess
 import sys
-import urllib.request
+import tempfile
 from pathlib import Path
-from typing import Any
 
-HUB = "https://huggingface.co"
-TESTS = ["--n-prompt", "128", "--n-gen", "32", "--repetitions", "3"]
+import hub
+import programs
+import random_model
 
-# The size of the `random/` models, which need no download.
-WIDTH = 512
-HIDDEN = 1536
-LAYERS = 4
-VOCABULARY = 2048
+ARG = "BENCH_ARG_"
+CMAKE_ARG = "BENCH_ARG_CMAKE"
 
-
-def tensor_shapes() -> dict[str, list[int]]:
-    """The tensors that llama.cpp expects of a Llama, by their GGUF names."""
-    shapes = {
-        "token_embd": [VOCABULARY, WIDTH],
-        "output_norm": [WIDTH],
-        "output": [VOCABULARY, WIDTH],
-    }
-    block = {
-        "attn_norm": [WIDTH],
-        "ffn_norm": [WIDTH],
-        "ffn_down": [WIDTH, HIDDEN],
-        "ffn_gate": [HIDDEN, WIDTH],
-        "ffn_up": [HIDDEN, WIDTH],
-        "attn_q": [WIDTH, WIDTH],
-        "attn_k": [WIDTH, WIDTH],
-        "attn_v": [WIDTH, WIDTH],
-        "attn_output": [WIDTH, WIDTH],
-    }
-
-    for layer in range(LAYERS):
-        for name, shape in block.items():
-            shapes[f"blk.{layer}.{name}"] = shape
-    return shapes
+# A config's args can replace each of these.
+DEFAULT_FLAGS = {"--n-prompt": "128", "--n-gen": "32", "--repetitions": "3"}
 
 
-def write_random_model(path: str) -> None:
-    # These are imported here so that a runner that only downloads or measures doesn't need them.
-    import gguf
-    import numpy
+def export(model: str, folder: Path) -> None:
+    """The model's name is REPOSITORY:QUANTIZATION."""
+    repository, _, quantization = model.partition(":")
+    if not quantization:
+        sys.exit(f"{model} names no quantization. Add one, as in {repository}:Q4_K_M.")
 
-    writer = gguf.GGUFWriter(path, "llama")
-    writer.add_context_length(2048)
-    writer.add_embedding_length(WIDTH)
-    writer.add_feed_forward_length(HIDDEN)
-    writer.add_block_count(LAYERS)
-    writer.add_head_count(8)
-    writer.add_layer_norm_rms_eps(1e-5)
-    writer.add_vocab_size(VOCABULARY)
-    writer.add_tokenizer_model("none")
+    cmake_flags = os.environ.get(CMAKE_ARG, "")
 
-    rng = numpy.random.default_rng(0)
-    for name, shape in tensor_shapes().items():
-        weights = rng.normal(0, 0.02, shape).astype("float32")
-        writer.add_tensor(f"{name}.weight", weights)
+    if not repository.startswith("random/"):
+        programs.export(["llama-bench"], cmake_flags, folder)
+        hub.download(repository, quantization, folder)
+        return
 
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
+    programs.export(["llama-bench", "llama-quantize"], cmake_flags, folder)
+    quantize = programs.find("llama-quantize", folder)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        full = Path(scratch) / "full.gguf"
+        random_model.write(full)
+        programs.call([quantize, str(full), str(folder / "model.gguf"), quantization])
 
 
-def download(repository: str, quantization: str, model: Path) -> None:
-    with urllib.request.urlopen(f"{HUB}/api/models/{repository}") as reply:
-        files = [entry["rfilename"] for entry in json.load(reply)["siblings"]]
-
-    ending = f"{quantization.lower()}.gguf"
-    fitting = [name for name in files if name.lower().endswith(ending)]
-    if not fitting:
-        listed = ", ".join(files)
-        sys.exit(f"{repository} has no single file for {quantization}. Its files: {listed}")
-
-    urllib.request.urlretrieve(f"{HUB}/{repository}/resolve/main/{fitting[0]}", model)
+def flags() -> dict[str, str]:
+    """The config's args as llama-bench's flags: BENCH_ARG_N_GPU_LAYERS is --n-gpu-layers."""
+    found = dict(DEFAULT_FLAGS)
+    for name, value in sorted(os.environ.items()):
+        if name.startswith(ARG) and name != CMAKE_ARG:
+            found["--" + name.removeprefix(ARG).lower().replace("_", "-")] = value
+    return found
 
 
-def export(cell: dict[str, Any], folder: Path) -> None:
-    """Puts the cell's model, whose name is REPOSITORY:QUANTIZATION, in the folder."""
-    repository, quantization = cell["model"].split(":")
-    model = folder / "model.gguf"
-    folder.mkdir(parents=True, exist_ok=True)
+def measure(folder: Path, results: Path) -> None:
+    # llama.cpp finds the other parts of a split model from the first.
+    model = min(folder.glob("model*.gguf"))
 
-    if repository.startswith("random/"):
-        write_random_model("full.gguf")
-        command = ["llama-quantize", "full.gguf", str(model), quantization]
-        subprocess.run(command, check=True, capture_output=True)
-    else:
-        download(repository, quantization, model)
+    command = [programs.find("llama-bench", folder), "--model", str(model), "--output", "json"]
+    for flag, value in flags().items():
+        command += [flag, value]
 
+    finished = subprocess.run(command, check=False, stdout=subprocess.PIPE)
+    if finished.returncode != 0:
+        sys.exit(f"llama-bench exited with {finished.returncode}.")
 
-def run(cell: dict[str, Any], folder: Path, results: Path) -> None:
-    """Runs llama-bench, with each of the config's args as a flag."""
-    command = ["llama-bench", "--model", str(folder / "model.gguf"), "--output", "json", *TESTS]
-    for name, value in cell["args"].items():
-        command += [f"--{name}", str(value)]
+    # A build without a GPU takes --n-gpu-layers, and runs on the CPU all the same.
+    wants_gpu = flags().get("--n-gpu-layers", "0") != "0"
+    if wants_gpu and not all(test["gpu_info"] for test in json.loads(finished.stdout)):
+        sys.exit("This llama-bench found no GPU. Check its build, and the machine's driver.")
 
-    with results.open("w") as output:
-        subprocess.run(command, check=True, stdout=output)
+    results.write_bytes(finished.stdout)
 
 
 def main() -> None:
-    cell = json.loads(os.environ["CELL"])
-    command = sys.argv[1]
-    folder = Path(sys.argv[2])
-
-    if command == "export":
-        export(cell, folder)
-    elif command == "run":
-        run(cell, folder, results=Path(sys.argv[3]))
+    if sys.argv[1:] == ["export"]:
+        export(os.environ["BENCH_MODEL"], Path(os.environ["BENCH_EXPORT"]))
+    elif sys.argv[1:] == ["measure"]:
+        measure(Path(os.environ["BENCH_EXPORT"]), Path(os.environ["BENCH_RESULTS"]))
     else:
-        sys.exit(f"Unknown command '{command}'. Use export or run.")
+        sys.exit("Give one argument: export or measure.")
 
 
 if __name__ == "__main__":
