@@ -2,35 +2,32 @@
 
 use leptos::prelude::*;
 
-use super::catalog::load_catalog_of_link;
-use super::components::Toggle;
+use super::components::{CopyButton, Toggle};
 use super::request::{RequestScreen, Sender};
-use super::results::{ResultsLoader, ResultsScreen};
+use super::results::ResultsScreen;
 use super::run::RunScreen;
 use super::state::{Shared, use_shared};
 use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::dashboard::navigation::Screen;
 
+/// `defaults` are the deployer's, which the page's address needn't repeat.
 #[component]
-pub fn App(state: Shared) -> impl IntoView {
+pub fn App(state: Shared, defaults: Link) -> impl IntoView {
     provide_context(state);
-    load_catalog_of_link(state);
 
-    // These outlive their views. A dispatch must go on, and dropped files must stay, when another
-    // view is opened.
+    // It outlives its view, since a dispatch must go on when another view is opened.
     let sender = Sender::new(state);
-    let loader = ResultsLoader::new(state);
 
     let screen = state.derive(Link::screen);
     let content = move || match screen.get() {
         Screen::Request => view! { <RequestScreen sender /> }.into_any(),
         Screen::Run => view! { <RunScreen /> }.into_any(),
-        Screen::Results => view! { <ResultsScreen loader /> }.into_any(),
+        Screen::Results => view! { <ResultsScreen /> }.into_any(),
     };
 
     if state.host().is_page() {
-        view! { <PageFrame screen>{content}</PageFrame> }.into_any()
+        view! { <PageFrame screen defaults>{content}</PageFrame> }.into_any()
     } else {
         view! { <div class="bm">{content}</div> }.into_any()
     }
@@ -38,9 +35,13 @@ pub fn App(state: Shared) -> impl IntoView {
 
 /// What the page has and a widget doesn't: a header, and its state in the address bar.
 #[component]
-fn PageFrame(screen: Memo<Screen>, children: Children) -> impl IntoView {
+fn PageFrame(screen: Memo<Screen>, defaults: Link, children: Children) -> impl IntoView {
     let state = use_shared();
-    Effect::new(move || state.host().navigate(&state.link.with(Link::query)));
+    Effect::new(move || {
+        state
+            .host()
+            .navigate(&state.link.read().query_over(&defaults))
+    });
 
     let tabs = Screen::ALL.map(|target| {
         view! {
@@ -61,8 +62,9 @@ fn PageFrame(screen: Memo<Screen>, children: Children) -> impl IntoView {
                 <nav aria-label="Views">
                     <div class="tabs">{tabs}</div>
                 </nav>
+                <CopyButton label="Copy link" text=move || state.host().address() />
             </header>
-            <main>{children()}</main>
+            <main data-view>{children()}</main>
         </div>
     }
     .into_any()

@@ -4,7 +4,7 @@ use gloo_net::http::{Method, RequestBuilder};
 use js_sys::{Array, Promise, Uint8Array};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{AbortController, AbortSignal, Event, RequestCache, RequestCredentials};
 
 use super::host::Host;
@@ -18,9 +18,10 @@ const READ_TIMEOUT_SECONDS: f64 = 120.0;
 /// `fetch` doesn't tell a script why it failed.
 const NO_REPLY: &str =
     "the network failed, timed out, or the host refuses requests from other sites";
+const OFFLINE: &str = "You are offline. This goes on once you are back";
 
-/// It lives as long as the reactive scope that made it. After that none of its futures resolves,
-/// so a task that awaits one stops before it can touch a signal that is gone.
+/// It lives until it is stopped, or as long as the reactive scope that made it. After that none of
+/// its futures resolves, so a task that awaits one stops before it can touch a signal that is gone.
 #[derive(Clone, Copy)]
 pub struct Browser {
     scope: StoredValue<BrowserScope, LocalStorage>,
@@ -39,12 +40,24 @@ impl Browser {
         let abort = AbortController::new().unwrap_throw();
         let scope = StoredValue::new_local(BrowserScope { host, abort });
 
-        on_cleanup(move || {
-            if let Some(scope) = scope.try_get_value() {
-                scope.abort.abort();
-            }
+        let browser = Self { scope, progress };
+        on_cleanup(move || browser.stop());
+        browser
+    }
+
+    pub fn stop(self) {
+        if let Some(scope) = self.scope.try_get_value() {
+            scope.abort.abort();
+        }
+        self.scope.dispose();
+    }
+
+    /// Runs the work, unless this is stopped before it begins.
+    pub fn spawn(self, work: impl Future<Output = ()> + 'static) {
+        spawn_local(async move {
+            self.still_alive().await;
+            work.await;
         });
-        Self { scope, progress }
     }
 
     /// The promise's value, or None where it was rejected.
@@ -94,11 +107,23 @@ impl Transport for Browser {
             WRITE_TIMEOUT_SECONDS
         };
         let BrowserScope { host, abort } = self.still_alive().await;
-        let deadline = host.deadline(seconds, &abort.signal());
 
-        let outcome = fetch(call, &deadline).await;
-        self.still_alive().await;
-        outcome
+        loop {
+            let outcome = fetch(call, &host.deadline(seconds, &abort.signal())).await;
+            self.still_alive().await;
+
+            if outcome.as_ref().is_ok_and(|reply| reply.status < 400) {
+                self.tell("");
+            }
+            let is_lost = matches!(outcome, Err(SendError::Lost(_)));
+            let can_resume = is_lost && call.is_read() && host.is_offline();
+            if !can_resume {
+                return outcome;
+            }
+
+            self.tell(OFFLINE);
+            self.wait(host.online(&abort.signal())).await;
+        }
     }
 
     async fn sleep(&self, seconds: f64) {

@@ -9,7 +9,7 @@ use crate::render::compact_json;
 
 #[wasm_bindgen]
 extern "C" {
-    /// See `Host` in `benchmatrix.js`. Only the page's has `navigate`, `keep` and `kept`.
+    /// See `benchmatrix-host.js`. Only the page's has `navigate`, `address` and what keeps things.
     #[derive(Clone)]
     pub type Host;
 
@@ -21,6 +21,15 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     pub fn navigate(this: &Host, query: &str);
+
+    #[wasm_bindgen(method)]
+    pub fn address(this: &Host) -> String;
+
+    #[wasm_bindgen(method, js_name = keepApiUrl)]
+    pub fn keep_api_url(this: &Host, api_url: &str);
+
+    #[wasm_bindgen(method, js_name = keptApiUrl)]
+    pub fn kept_api_url(this: &Host) -> String;
 
     #[wasm_bindgen(method)]
     pub fn keep(this: &Host, api_url: &str, token: &str);
@@ -42,6 +51,12 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     pub fn sleep(this: &Host, seconds: f64, signal: &AbortSignal) -> Promise;
+
+    #[wasm_bindgen(method)]
+    pub fn online(this: &Host, signal: &AbortSignal) -> Promise;
+
+    #[wasm_bindgen(method, getter, js_name = isOffline)]
+    pub fn is_offline(this: &Host) -> bool;
 
     #[wasm_bindgen(method)]
     pub fn deadline(this: &Host, seconds: f64, signal: &AbortSignal) -> AbortSignal;

@@ -21,7 +21,7 @@ impl Choice {
 }
 
 /// A drop-down list: what it offers, and the value that is chosen.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Menu {
     pub choices: Vec<Choice>,
     pub chosen: String,

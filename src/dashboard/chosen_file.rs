@@ -1,6 +1,6 @@
 //! A file that the user has dropped on the page, or picked from disk.
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ChosenFile {
     /// The file's name, after its folders if a whole folder was chosen.
     pub path: String,

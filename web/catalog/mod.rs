@@ -1,7 +1,7 @@
 //! Which catalog is in use: a bundled one, or one from a repository, a URL or a file.
 
-mod loader;
+mod gate;
 mod picker;
 
-pub use loader::{WithCatalog, load_catalog_of_link};
+pub use gate::WithCatalog;
 pub use picker::CatalogPicker;

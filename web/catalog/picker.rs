@@ -1,13 +1,11 @@
 //! The controls that choose a catalog.
 
 use leptos::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 use web_sys::Event;
 
-use super::loader::adopt;
-use crate::dashboard::catalog_source::{FROM_FILE, MAX_CATALOG_BYTES};
-use crate::dashboard::catalog_source::{catalog_menu, choose_repository, read_catalog};
+use crate::dashboard::catalog_source::{catalog_menu, choose_repository, choose_url, file_source};
 use crate::dashboard::key;
+use crate::github::MAX_CATALOG_BYTES;
 use crate::web::components::{Dropdown, Entry, FileButton, Folded};
 use crate::web::state::use_shared;
 
@@ -17,9 +15,14 @@ pub fn CatalogPicker() -> impl IntoView {
     let menu = state.derive(|link| catalog_menu(link.get(key::CATALOG)));
     let about = move || state.catalog.read().about.clone();
 
-    let from_url = Callback::new(move |url: String| state.set(key::CATALOG, &url));
+    // The same address may hold another catalog by now, so it is always read again.
+    let from_url = Callback::new(move |url: String| {
+        state.edit(|link| choose_url(link, &url, &state.credentials.get_untracked()));
+        state.catalogs.reload();
+    });
     let from_repository = Callback::new(move |place: String| {
-        state.link.update(|link| choose_repository(link, &place));
+        state.edit(|link| choose_repository(link, &place));
+        state.catalogs.reload();
     });
 
     view! {
@@ -56,10 +59,10 @@ fn CatalogFileButton() -> impl IntoView {
     let on_choose = Callback::new(move |event: Event| {
         let files = browser.files(&event, MAX_CATALOG_BYTES);
 
-        spawn_local(async move {
-            if let Some(file) = files.await.last() {
-                state.set(key::CATALOG, FROM_FILE);
-                adopt(state, read_catalog(file));
+        browser.spawn(async move {
+            if let Some(file) = files.await.pop() {
+                state.set(key::CATALOG, &file_source(&file));
+                state.catalogs.add_file(file);
             }
         });
     });
