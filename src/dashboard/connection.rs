@@ -1,40 +1,58 @@
 //! Where the page's requests to GitHub go, and with which token.
 
+use super::catalog_source::CatalogSource;
+use super::credentials::Credentials;
+use super::key;
 use super::link::Link;
 use crate::catalog::Catalog;
-use crate::dashboard::key;
 use crate::error::{Error, Result};
-use crate::github::{Client, DEFAULT_API, Repo, Token, Transport, origin, site_of};
+use crate::github::{Client, Kinship, Repo, RepoAt, Transport, site_of};
+use crate::text::slips;
 
-/// The connection's fields at one moment. It has no `Debug`, since it holds the token.
-#[derive(Clone)]
+/// The connection's fields at one moment.
+#[derive(Clone, PartialEq)]
 pub struct GitHubAccess {
-    pub api_url: String,
-    pub token: String,
+    pub credentials: Credentials,
     pub repo: String,
+    /// Someone named the repository. Otherwise it is only a bundled catalog's.
+    pub is_repo_chosen: bool,
+    /// The repository that the catalog is for, where that is known.
+    pub home_of_catalog: Option<Repo>,
 }
 
 impl GitHubAccess {
     /// The repository is the one that the link names, or else the catalog's.
-    pub fn new(link: &Link, catalog: &Catalog, api_url: &str, token: &str) -> Self {
-        let repo = match link.get(key::REPO) {
-            "" => &catalog.repo,
-            named => named,
+    pub fn new(link: &Link, catalog: &Catalog, credentials: Credentials) -> Self {
+        let source = CatalogSource::parse(link.get(key::CATALOG));
+        let of_source = source.repo();
+        let repo = match (link.get(key::REPO), catalog.repo.as_str()) {
+            ("", "") => of_source.iter().map(Repo::to_string).collect(),
+            ("", usual) | (usual, _) => usual.to_owned(),
         };
 
+        let is_bundled = source.bundled_name().is_some();
         Self {
-            api_url: api_or_default(api_url).into(),
-            token: token.into(),
-            repo: repo.into(),
+            credentials,
+            is_repo_chosen: link.has(key::REPO) || (!is_bundled && !repo.is_empty()),
+            home_of_catalog: of_source.or(Repo::parse(&repo).ok().filter(|_| !is_bundled)),
+            repo,
         }
     }
 
     /// The web site that the API belongs to.
     pub fn site(&self) -> String {
-        site_of(&self.api_url)
+        site_of(self.credentials.api())
     }
 
-    /// `other_repo` is one that a run's link or a catalog's source names, in place of the field's.
+    pub fn kinship(&self, repo: &Repo) -> Kinship {
+        match &self.home_of_catalog {
+            None => Kinship::Unknown,
+            Some(home) if home.is(repo) => Kinship::Own,
+            Some(_) => Kinship::Foreign,
+        }
+    }
+
+    /// `other_repo` is one that a run's link names, in place of the field's.
     pub fn client<T: Transport>(
         &self,
         transport: T,
@@ -44,8 +62,7 @@ impl GitHubAccess {
             Some(repo) => repo,
             None => self.usual_repo()?,
         };
-
-        Client::new(transport, &self.api_url, repo, Token::new(&self.token)?)
+        self.credentials.client(transport, repo)
     }
 
     fn usual_repo(&self) -> Result<Repo> {
@@ -57,29 +74,34 @@ impl GitHubAccess {
     }
 }
 
-fn api_or_default(api_url: &str) -> &str {
-    match api_url.trim() {
-        "" => DEFAULT_API,
-        _ => api_url,
+/// Takes what is typed as the repository. Of an address, the link gets only the name and the
+/// branch, since the rest can hold a password.
+pub fn enter_repository(link: &mut Link, typed: &str) {
+    match RepoAt::parse(typed) {
+        Ok(RepoAt { repo, branch }) => {
+            link.edit(key::REPO, &repo.to_string());
+            if let Some(branch) = branch {
+                link.edit(key::BRANCH, &branch);
+            }
+        }
+        Err(_) => link.edit(
+            key::REPO,
+            typed.split([':', '@']).next().unwrap_or_default(),
+        ),
     }
-}
-
-/// What the token needs, and the one place that it is sent to.
-pub fn token_notice(api_url: &str) -> String {
-    let destination = origin(api_or_default(api_url)).unwrap_or_else(|| "a valid API URL".into());
-
-    format!(
-        "The token needs Actions (write to start a run, read to follow one) and Contents (read), \
-         or a classic token's repo scope. It is sent only to {destination}."
-    )
 }
 
 /// An empty field means the catalog's repository, so that is what it shows.
-pub fn repo_placeholder(catalog: &Catalog) -> String {
-    match catalog.repo.as_str() {
+pub fn repo_placeholder(access: &GitHubAccess) -> String {
+    match access.repo.as_str() {
         "" => "owner/name".into(),
         usual => usual.into(),
     }
+}
+
+/// Whether a field's text came all at once. Typing gives one more character at a time.
+pub fn is_pasted(before: &str, after: &str) -> bool {
+    slips(before, after, 1).is_none()
 }
 
 #[cfg(test)]
@@ -88,12 +110,13 @@ mod tests {
     use crate::github::fake::FakeGitHub;
     use crate::testing::SMALL;
 
+    fn access(query: &str, catalog: &Catalog) -> GitHubAccess {
+        GitHubAccess::new(&Link::parse(query), catalog, Credentials::default())
+    }
+
     fn repo(query: &str, catalog: &Catalog, other: Option<Repo>) -> Result<String> {
-        let access = GitHubAccess::new(&Link::parse(query), catalog, "", "");
-        Ok(access
-            .client(FakeGitHub::default(), other)?
-            .repo
-            .to_string())
+        let client = access(query, catalog).client(FakeGitHub::default(), other)?;
+        Ok(client.repo.to_string())
     }
 
     #[test]
@@ -101,10 +124,7 @@ mod tests {
         let catalog = Catalog::parse(&format!("repo = 'o/usual'\n{SMALL}")).unwrap();
         let other = Repo::parse("o/other").ok();
 
-        assert_eq!(
-            repo("", &catalog, None).unwrap(),
-            repo_placeholder(&catalog)
-        );
+        assert_eq!(repo("", &catalog, None).unwrap(), "o/usual");
         assert_eq!(repo("repo=o/named", &catalog, None).unwrap(), "o/named");
         assert_eq!(repo("repo=o/named", &catalog, other).unwrap(), "o/other");
 
@@ -113,9 +133,34 @@ mod tests {
     }
 
     #[test]
-    fn the_notice_says_where_the_token_goes() {
-        assert!(token_notice(" ").ends_with(" to https://api.github.com."));
-        assert!(token_notice("https://ghe.test/api/v3").ends_with(" to https://ghe.test."));
-        assert!(token_notice("nonsense").ends_with(" to a valid API URL."));
+    fn a_catalog_is_for_the_repository_that_it_came_from_or_is_used_with() {
+        let repo = Repo::parse("O/R").unwrap();
+        let kinship = |query| access(query, &Catalog::default()).kinship(&repo);
+
+        assert_eq!(kinship("repo=o/r"), Kinship::Unknown);
+        assert_eq!(kinship("repo=o/r&catalog=own.toml"), Kinship::Own);
+        assert_eq!(kinship("repo=o/other&catalog=own.toml"), Kinship::Foreign);
+        assert_eq!(kinship("repo=o/r&catalog=repo:o/other"), Kinship::Foreign);
+    }
+
+    #[test]
+    fn no_start_of_a_remote_gets_its_password_into_the_link() {
+        let remote = "https://me:secret@host/o/r/tree/next";
+        let mut link = Link::default();
+
+        for end in 0..=remote.len() {
+            enter_repository(&mut link, &remote[..end]);
+            assert!(
+                !link.query_over(&Link::default()).contains("sec"),
+                "{link:?}"
+            );
+        }
+        assert_eq!(link, Link::parse("repo=o/r&branch=next"));
+    }
+
+    #[test]
+    fn a_paste_is_told_from_a_key() {
+        assert!(is_pasted("", "abc") && is_pasted("abc", "xyz"));
+        assert!(!is_pasted("abc", "abcd") && !is_pasted("abc", "ac"));
     }
 }

@@ -18,6 +18,17 @@ pub enum Remark {
     Aside(String),
 }
 
+impl Remark {
+    /// For an error that stops nothing yet, or only a part.
+    pub fn warning_of(error: &Error) -> Self {
+        Self::Warning(cause_and_next(&error.cause, page_words(&error.next)))
+    }
+
+    pub fn warnings(sentences: impl IntoIterator<Item = String>) -> Vec<Self> {
+        sentences.into_iter().map(Self::Warning).collect()
+    }
+}
+
 impl From<&Error> for Remark {
     fn from(error: &Error) -> Self {
         Self::Alert {

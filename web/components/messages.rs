@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use crate::dashboard::remark::Remark;
 use crate::error::Error;
-use crate::web::state::use_shared;
+use crate::web::state::{TaskControl, TaskState};
 
 #[component]
 pub fn ErrorAlert(error: Error) -> impl IntoView {
@@ -37,13 +37,38 @@ fn RemarkNote(remark: Remark) -> impl IntoView {
 
 /// A spinner, with what the present request is waiting for.
 #[component]
-pub fn Loading(what: &'static str) -> impl IntoView {
-    let progress = use_shared().progress;
-
+pub fn Loading(
+    what: &'static str,
+    #[prop(optional, into)] progress: Signal<String>,
+) -> impl IntoView {
     view! {
         <div role="status">
             <p class="loading">{move || format!("{what}… {}", progress.get())}</p>
         </div>
     }
     .into_any()
+}
+
+/// A task that is under way, with the button that stops it. One that is done shows nothing.
+#[component]
+pub fn TaskStatus(what: &'static str, task: TaskControl) -> impl IntoView {
+    let state = Memo::new(move |_| task.state());
+
+    move || match state.get() {
+        TaskState::Working => view! {
+            <div class="row">
+                <Loading what progress=task.progress />
+                <button type="button" on:click=move |_| task.stop()>"Stop"</button>
+            </div>
+        }
+        .into_any(),
+        TaskState::Stopped => view! {
+            <div class="row">
+                <p class="muted">{format!("{what} was stopped.")}</p>
+                <button type="button" on:click=move |_| task.again()>"Try again"</button>
+            </div>
+        }
+        .into_any(),
+        TaskState::Done => ().into_any(),
+    }
 }
