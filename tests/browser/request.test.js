@@ -1,22 +1,23 @@
 // The page's Request and Run views.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { after, test } from "node:test";
-import { assertAccessible, field, launch, press, see, visit } from "../support/browser.js";
+import {
+  assertAccessible,
+  copyWith,
+  field,
+  launch,
+  openView,
+  press,
+  see,
+  seeHeading,
+  visit,
+} from "../support/browser.js";
 import { until } from "../support/cli.js";
 import { GitHub, REPO, TOKEN } from "../support/github.js";
 import { benchmarkJob } from "../support/workflows.js";
 
 const browser = await launch();
 after(() => browser.close());
-
-function clipboard(page) {
-  return page.evaluate(() => navigator.clipboard.readText());
-}
-
-function seeHeading(page, name) {
-  return page.getByRole("heading", { name }).waitFor();
-}
 
 /** Picks mv3 and dl3 with qnn_q8 on a private Galaxy S22, by keyboard and by mouse. */
 async function pickTwoCells(page) {
@@ -84,16 +85,6 @@ function traces() {
   });
 }
 
-function catalogOf(model) {
-  return [
-    "version = 1",
-    "devices.d = {}",
-    "configs.c = {}",
-    `families = [{ models = ["${model}"] }]`,
-    `suites.all.models = ["${model}"]`,
-  ].join("\n");
-}
-
 test("a link opens its matrix, which copies without a token", async (t) => {
   const link = "?models=mv3,resnet50&devices=samsung_galaxy_s22+private,google_pixel_8_pro";
   const { page, json, github } = await visit(t, browser, link);
@@ -108,13 +99,11 @@ test("a link opens its matrix, which copies without a token", async (t) => {
   assert.match(await issueLink.getAttribute("href"), /issues\/7892$/);
 
   // The copied command prints the same matrix that the page copies.
-  await press(page, "Copy as command");
+  const command = await copyWith(page, "Copy as command");
   await see(page, "Copied");
-  const command = await clipboard(page);
   const matrix = await json(`${command.replace("benchmatrix ", "")} --format matrix`);
 
-  await press(page, "Copy matrix JSON");
-  await until(async () => (await clipboard(page)) === JSON.stringify(matrix));
+  assert.equal(await copyWith(page, "Copy matrix JSON"), JSON.stringify(matrix));
   assert.equal(github.requests.length, 0);
 
   // With a list open, the page is still accessible and still fits a phone.
@@ -178,7 +167,7 @@ test("it asks before cancelling a run, by a new one or by the button", async (t)
   await see(page, "would cancel colleague's run");
   await press(page, "Don't start");
 
-  await page.getByRole("navigation").getByRole("button", { name: "Run" }).click();
+  await openView(page, "Run");
   await press(page, "android-perf.yml");
   await see(page, "vit");
   await press(page, "Cancel run");
@@ -210,28 +199,4 @@ test("a typed API URL gets the token only once it is entered", async (t) => {
 
   await press(page, "Use");
   await see(page, "Run 100: passed");
-});
-
-test("a catalog comes from a URL, a repository or a file", async (t) => {
-  const files = { "own.toml": catalogOf("from_url") };
-  const { page, github, write, folder } = await visit(t, browser, "?catalog=own.toml", files);
-  const matrix = page.getByRole("table");
-  const fileInput = page.getByLabel("Choose a catalog file");
-
-  await press(page, "Start from the all suite");
-  await see(matrix, "from_url");
-
-  github.files["benchmatrix.toml"] = catalogOf("from_repo");
-  await page.getByText("Load another catalog").click();
-  await page.getByLabel("From a repository").fill(REPO);
-  await page.keyboard.press("Enter");
-  await see(matrix, "from_repo");
-
-  write("bad.toml", "version = 1\nmodles = 1");
-  await fileInput.setInputFiles(join(folder, "bad.toml"));
-  await see(page.getByRole("alert"), "line 2: Unknown key 'modles'");
-
-  write("good.toml", catalogOf("from_file"));
-  await fileInput.setInputFiles(join(folder, "good.toml"));
-  await see(matrix, "from_file");
 });

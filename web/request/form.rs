@@ -5,33 +5,42 @@ use leptos::prelude::*;
 use super::picker::NamePicker;
 use crate::catalog::Catalog;
 use crate::dashboard::key;
-use crate::dashboard::remedy::{
-    DELEGATES, INCLUDE_DISABLED, LEAVE_OUT, MORE_OPTIONS, SKIP_UNSUPPORTED,
-};
-use crate::dashboard::remedy::{PLATFORMS, SUITES};
+use crate::dashboard::remedy;
 use crate::dashboard::request::form::{self, ParamField};
-use crate::dashboard::request::picker::{NameList, TypedName};
+use crate::dashboard::request::picker::NameList;
 use crate::web::catalog::CatalogPicker;
 use crate::web::components::{Checkbox, Folded, LinkField, TextField, Toggle};
 use crate::web::state::use_shared;
 
 #[component]
-pub fn RequestForm(typed_name: RwSignal<Option<TypedName>>) -> impl IntoView {
-    let has_base = !use_shared().peek(key::AGAINST).is_empty();
-    let pickers = NameList::ALL.map(|list| view! { <NamePicker list typed_name /> });
+pub fn RequestForm() -> impl IntoView {
+    let pickers = NameList::ALL.map(|list| view! { <NamePicker list /> });
 
     view! {
         <div class="card stack">
             <CatalogPicker />
-            <ToggleList name=key::SUITE label=SUITES offered=form::suites />
-            <ToggleList name=key::OS label=PLATFORMS offered=form::platforms />
+            <ToggleList name=key::SUITE label=remedy::SUITES offered=form::suites />
+            <ToggleList name=key::OS label=remedy::PLATFORMS offered=form::platforms />
             {pickers}
             <MoreOptions />
-            <Folded title="Compare with a base (A/B)" starts_open=has_base>
-                <LinkField name=key::AGAINST label="Base branch or commit" placeholder="main" />
-                <LinkField name=key::REPEAT label="Runs a side" kind="number" placeholder="5" />
-            </Folded>
+            <AbOptions />
         </div>
+    }
+    .into_any()
+}
+
+#[component]
+fn AbOptions() -> impl IntoView {
+    let state = use_shared();
+    let usual = Signal::derive(move || form::usual_repeats(&state.catalog.read()));
+
+    view! {
+        <Folded title="Compare with a base (A/B)" opens_when=state.derive(form::uses_ab_options)>
+            <LinkField name=key::AGAINST label=remedy::BASE placeholder="main" />
+            <LinkField name=key::HEAD label=remedy::HEAD placeholder="the branch's latest" />
+            <LinkField name=key::REPEAT label=remedy::RUNS_A_SIDE placeholder=usual />
+            <Switch name=key::BISECT label=remedy::BISECT />
+        </Folded>
     }
     .into_any()
 }
@@ -46,7 +55,7 @@ fn ToggleList(
 ) -> impl IntoView {
     let state = use_shared();
     let list = state.value(name);
-    let items = move || offered(&state.catalog.read());
+    let items = move || form::with_listed(offered(&state.catalog.read()), &list.get());
 
     let toggle = move |item: String| {
         let label = item.clone();
@@ -76,19 +85,26 @@ fn ToggleList(
 #[component]
 fn MoreOptions() -> impl IntoView {
     let state = use_shared();
-    let is_in_use = state.link.with_untracked(form::uses_more_options);
-    let params = move || form::param_fields(&state.catalog.read());
+    let settings = state.value(key::SET);
+    let params = move || form::param_fields(&state.catalog.read(), &settings.read());
+    // Only a link gives these, but they must be there to be cleared.
+    let has_options = state.derive(|link| link.has(key::OPTIONS));
 
     view! {
-        <Folded title=MORE_OPTIONS starts_open=is_in_use>
-            <LinkField name=key::DELEGATES label=DELEGATES />
+        <Folded title=remedy::MORE_OPTIONS opens_when=state.derive(form::uses_more_options)>
+            <LinkField name=key::DELEGATES label=remedy::DELEGATES />
             <LinkField
                 name=key::EXCLUDE
-                label=LEAVE_OUT
+                label=remedy::LEAVE_OUT
                 placeholder="model:config:device, with *"
             />
-            <Switch name=key::SKIP_UNSUPPORTED label=SKIP_UNSUPPORTED />
-            <Switch name=key::INCLUDE_DISABLED label=INCLUDE_DISABLED />
+            <Switch name=key::SKIP_UNSUPPORTED label=remedy::SKIP_UNSUPPORTED />
+            <Switch name=key::INCLUDE_DISABLED label=remedy::INCLUDE_DISABLED />
+            <Switch name=key::STRICT label=remedy::STRICT />
+            <Switch name=key::OVER_BUDGET label=remedy::OVER_BUDGET />
+            <Show when=move || has_options.get()>
+                <LinkField name=key::OPTIONS label=remedy::OPTIONS />
+            </Show>
             <div class="stack">
                 <For each=params key=ParamField::clone let:param>
                     <ParamInput param />

@@ -1,29 +1,33 @@
 //! The card that shows a request's matrix.
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
 
+use super::draft::Draft;
 use crate::dashboard::grid::Grid;
 use crate::dashboard::remedy::SHOW_EVERY_REASON;
 use crate::dashboard::request::command::command_line;
 use crate::dashboard::request::matrix::{FIRST_MATRIX_ROWS, IdleRows};
-use crate::dashboard::request::matrix::{has_combinations, matrix_grid, matrix_title};
-use crate::dashboard::request::notes::plan_remarks;
-use crate::error::Result;
-use crate::plan::{Plan, Request};
+use crate::dashboard::request::matrix::{matrix_grid, matrix_title};
+use crate::dashboard::request::notes::{cost_line, plan_remarks};
 use crate::web::components::{Checkbox, CopyButton, ErrorAlert, RemarkList, RowLimit, SquareGrid};
 use crate::web::state::use_shared;
 
-/// A refused request still has a plan. The error is that of a link that holds no valid request.
-pub type DraftPlan = Memo<Result<Arc<Plan>>>;
-
 #[component]
-pub fn MatrixCard(request: Memo<Result<Request>>, plan: DraftPlan) -> impl IntoView {
-    let can_run = move || plan.get().is_ok_and(|plan| plan.refusal().is_none());
+pub fn MatrixCard(draft: Draft) -> impl IntoView {
+    let results = use_shared().sources.results;
+    let can_run = move || draft.plan.get().is_ok_and(|plan| plan.refusal().is_none());
+
     let title = move || {
-        let plan = plan.get().ok()?;
-        Some(view! { <h2>{matrix_title(&plan)}</h2> })
+        let plan = draft.plan.get().ok()?;
+        let cost = cost_line(
+            &plan,
+            draft.estimate.get().as_ref(),
+            results.get().as_deref(),
+        );
+        Some(view! {
+            <h2>{matrix_title(&plan)}</h2>
+            <p class="muted">{cost}</p>
+        })
     };
 
     view! {
@@ -31,25 +35,30 @@ pub fn MatrixCard(request: Memo<Result<Request>>, plan: DraftPlan) -> impl IntoV
             <div class="bar">
                 <div role="status">{title}</div>
                 <Show when=can_run>
-                    <CopyButtons request plan />
+                    <CopyButtons draft />
                 </Show>
             </div>
-            <PlanRemarks plan />
-            <MatrixGrid plan />
+            <PlanRemarks draft />
+            <MatrixGrid draft />
         </div>
     }
     .into_any()
 }
 
 #[component]
-fn CopyButtons(request: Memo<Result<Request>>, plan: DraftPlan) -> impl IntoView {
+fn CopyButtons(draft: Draft) -> impl IntoView {
     let state = use_shared();
 
     let command = move || {
-        let request = request.get_untracked().unwrap_or_default();
-        command_line(&state.link.get_untracked(), &request)
+        let source = state.catalogs.source.get_untracked();
+        let catalog = source.on_command_line(|url| state.host().resolve(url));
+
+        match (draft.submission.get_untracked(), draft.plan.get_untracked()) {
+            (Ok(submission), Ok(plan)) => command_line(&submission, &plan, &catalog),
+            _ => String::new(),
+        }
     };
-    let matrix_json = move || match plan.get_untracked() {
+    let matrix_json = move || match draft.plan.get_untracked() {
         Ok(plan) => plan.matrix().to_string(),
         Err(_) => String::new(),
     };
@@ -64,13 +73,12 @@ fn CopyButtons(request: Memo<Result<Request>>, plan: DraftPlan) -> impl IntoView
 }
 
 #[component]
-fn PlanRemarks(plan: DraftPlan) -> impl IntoView {
-    let state = use_shared();
+fn PlanRemarks(draft: Draft) -> impl IntoView {
+    let results = use_shared().sources.results;
 
-    move || match plan.get() {
-        Ok(plan) => {
-            let results = state.results.get();
-            let remarks = plan_remarks(&state.catalog.get(), &plan, results.as_deref());
+    move || match (draft.submission.get(), draft.plan.get()) {
+        (Ok(submission), Ok(plan)) => {
+            let remarks = plan_remarks(&submission, &plan, results.get().as_deref());
             view! {
                 <div class="stack tight">
                     <RemarkList remarks />
@@ -78,13 +86,14 @@ fn PlanRemarks(plan: DraftPlan) -> impl IntoView {
             }
             .into_any()
         }
-        Err(error) => view! { <ErrorAlert error /> }.into_any(),
+        (Err(error), _) | (_, Err(error)) => view! { <ErrorAlert error /> }.into_any(),
     }
 }
 
 #[component]
-fn MatrixGrid(plan: DraftPlan) -> impl IntoView {
+fn MatrixGrid(draft: Draft) -> impl IntoView {
     let state = use_shared();
+    let plan = draft.plan;
     let limit = RowLimit::new(FIRST_MATRIX_ROWS);
     let shows_all = RwSignal::new(false);
 
@@ -101,7 +110,7 @@ fn MatrixGrid(plan: DraftPlan) -> impl IntoView {
     });
 
     view! {
-        <Show when=move || plan.get().is_ok_and(|plan| has_combinations(&plan))>
+        <Show when=move || grid.read().row_count() != 0>
             <SquareGrid title="The matrix" grid limit />
         </Show>
         <Checkbox

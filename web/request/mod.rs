@@ -1,8 +1,10 @@
 //! The request view: pickers on one side, the matrix and its dispatch on the other.
 
+mod draft;
 mod form;
 mod matrix;
 mod picker;
+mod preview;
 mod screen;
 mod send;
 mod sender;

@@ -8,8 +8,8 @@ use crate::dashboard::request::picker::{chosen_names, ends_a_name, with_names, w
 use crate::web::state::{Shared, use_shared};
 
 #[component]
-pub fn NamePicker(list: NameList, typed_name: RwSignal<Option<TypedName>>) -> impl IntoView {
-    let combobox = Combobox::new(use_shared(), list, typed_name);
+pub fn NamePicker(list: NameList) -> impl IntoView {
+    let combobox = Combobox::new(use_shared(), list);
 
     view! {
         <div class="field">
@@ -77,7 +77,7 @@ fn Suggestions(combobox: Combobox) -> impl IntoView {
 
 #[component]
 fn SuggestionOption(combobox: Combobox, index: usize, suggestion: Suggestion) -> impl IntoView {
-    let Suggestion { name, about } = suggestion;
+    let Suggestion { name, about, .. } = suggestion;
     let label = name.clone();
     let is_active = move || combobox.active.get() == Some(index);
 
@@ -130,7 +130,6 @@ struct Combobox {
     id: StoredValue<String>,
     chosen: Memo<Vec<String>>,
     typed: RwSignal<String>,
-    typed_name: RwSignal<Option<TypedName>>,
     search: Memo<NameSearch>,
     /// The suggestion that the arrow keys have reached.
     active: RwSignal<Option<usize>>,
@@ -138,7 +137,7 @@ struct Combobox {
 }
 
 impl Combobox {
-    fn new(state: Shared, list: NameList, typed_name: RwSignal<Option<TypedName>>) -> Self {
+    fn new(state: Shared, list: NameList) -> Self {
         let chosen = state.derive(move |link| chosen_names(link.get(list.key())));
         let typed = RwSignal::new(String::new());
         let search = move |_: Option<&_>| {
@@ -152,7 +151,6 @@ impl Combobox {
             id: StoredValue::new(state.new_id()),
             chosen,
             typed,
-            typed_name,
             search: Memo::new(search),
             active: RwSignal::new(None),
             is_open: RwSignal::new(false),
@@ -174,9 +172,15 @@ impl Combobox {
         self.state.set(key, &list);
 
         self.typed.set(String::new());
-        self.typed_name.set(None);
+        self.count_as_typed(None);
         self.active.set(None);
         self.is_open.set(false);
+    }
+
+    fn count_as_typed(self, name: Option<TypedName>) {
+        if name != self.state.typed_name.get_untracked() {
+            self.state.typed_name.set(name);
+        }
     }
 
     fn remove(self, name: &str) {
@@ -192,7 +196,7 @@ impl Combobox {
         }
 
         let catalog = self.state.catalog.get_untracked();
-        self.typed_name.set(self.list.whole_name(&catalog, &text));
+        self.count_as_typed(self.list.whole_name(&catalog, &text));
         self.typed.set(text);
         self.active.set(None);
         self.is_open.set(true);

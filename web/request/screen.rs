@@ -1,25 +1,23 @@
-//! The layout of the request view, and the plan that its parts share.
+//! The layout of the request view.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 
+use super::draft::Draft;
 use super::form::RequestForm;
-use super::matrix::{DraftPlan, MatrixCard};
+use super::matrix::MatrixCard;
 use super::send::SendCard;
 use super::sender::Sender;
-use crate::dashboard::catalog_source::CatalogState;
 use crate::dashboard::key;
+use crate::dashboard::navigation::Screen;
 use crate::dashboard::request::form::{is_blank, starter_suites};
-use crate::dashboard::request::picker::{TypedName, request_with};
-use crate::dashboard::run::following::RunOrigin;
-use crate::error::Result;
+use crate::dashboard::results::source::SAMPLE;
 use crate::github::Transport;
-use crate::plan::{Plan, Request};
+use crate::plan::Plan;
 use crate::web::catalog::WithCatalog;
 use crate::web::components::EmptyState;
-use crate::web::run::RunPanels;
+use crate::web::run::{RunPanels, RunTracker};
 use crate::web::state::{Shared, use_shared};
 
 /// A little over one frame at 60 Hz.
@@ -28,14 +26,10 @@ const FRAME_SECONDS: f64 = 0.02;
 #[component]
 pub fn RequestScreen(sender: Sender) -> impl IntoView {
     let state = use_shared();
-    let typed_name = RwSignal::new(None::<TypedName>);
-    let request = Memo::new(move |_| request_with(state.link.get(), typed_name.get()));
-    let plan = Memo::new(move |_| {
-        let catalog = state.catalog.get();
-        Ok(Arc::new(Plan::draft(&catalog, &request.get()?)))
-    });
+    let draft = sender.draft;
+    on_cleanup(move || drop(state.typed_name.try_set(None)));
 
-    let settled = once_drawn(state, plan);
+    let settled = once_drawn(state, draft);
     Effect::new(move || {
         if let Some(plan) = settled.get() {
             state.host().emit("bench-plan", &plan);
@@ -44,10 +38,10 @@ pub fn RequestScreen(sender: Sender) -> impl IntoView {
 
     view! {
         <div class="split">
-            <RequestForm typed_name />
+            <RequestForm />
             <div class="stack">
                 <WithCatalog>
-                    <MatrixOrRuns request plan />
+                    <MatrixOrRuns draft />
                 </WithCatalog>
                 <SendCard sender plan=settled />
             </div>
@@ -60,16 +54,16 @@ pub fn RequestScreen(sender: Sender) -> impl IntoView {
 ///
 /// The event and the dispatch's preview each take as long as planning does. This lets the matrix
 /// reach the screen first, and has them done once for a burst of changes.
-fn once_drawn(state: Shared, plan: DraftPlan) -> ReadSignal<Option<Arc<Plan>>> {
+fn once_drawn(state: Shared, draft: Draft) -> ReadSignal<Option<Arc<Plan>>> {
     let (settled, set_settled) = signal(None);
 
     Effect::new(move || {
-        let is_ready = state.catalog_state.get() == CatalogState::Ready;
-        let plan = plan.get().ok().filter(|_| is_ready);
+        let is_ready = state.catalogs.is_ready();
+        let plan = draft.plan.get().ok().filter(|_| is_ready);
 
         // This browser belongs to this run of the effect, so the next change ends the wait.
         let browser = state.browser();
-        spawn_local(async move {
+        browser.spawn(async move {
             browser.sleep(FRAME_SECONDS).await;
             set_settled.set(plan);
         });
@@ -77,29 +71,44 @@ fn once_drawn(state: Shared, plan: DraftPlan) -> ReadSignal<Option<Arc<Plan>>> {
     settled
 }
 
-/// Once the request has been sent, its runs take the matrix's place.
+/// The runs that the request has started take the matrix's place, once GitHub has shown them.
 #[component]
-fn MatrixOrRuns(request: Memo<Result<Request>>, plan: DraftPlan) -> impl IntoView {
+fn MatrixOrRuns(draft: Draft) -> impl IntoView {
     let state = use_shared();
-    let runs = state.value(key::RUN);
-    let is_blank = Memo::new(move |_| request.read().as_ref().is_ok_and(is_blank));
-    let has_nothing_to_run = Memo::new(move |_| state.catalog.read().is_rules_only);
+    let is_blank = Memo::new(move |_| {
+        // With nothing to pick from, the plan's refusal says what the catalog lacks.
+        let has_choices = !state.catalog.read().is_rules_only;
+        let submission = draft.submission.get();
+        has_choices && submission.is_ok_and(|it| is_blank(&it.request))
+    });
+    let runs = Memo::new(move |_| match state.typed_name.get() {
+        Some(_) => String::new(),
+        None => state.link.read().own_runs().into(),
+    });
 
     move || {
-        // With nothing to pick from, the plan's refusal says what the catalog lacks.
-        if is_blank.get() && !has_nothing_to_run.get() {
+        if is_blank.get() {
             return view! { <Invitation /> }.into_any();
         }
-        match runs.get().as_str() {
-            "" => view! { <MatrixCard request plan /> }.into_any(),
-            runs => view! { <RunPanels runs origin=RunOrigin::ThisRequest /> }.into_any(),
+
+        let trackers = RunTracker::of_each(state, &runs.get());
+        let panels = view! { <RunPanels trackers=trackers.clone() /> };
+        let are_seen =
+            move || !trackers.is_empty() && trackers.iter().all(|it| it.seen().is_some());
+        view! {
+            {panels}
+            <Show when=move || !are_seen()>
+                <MatrixCard draft />
+            </Show>
         }
+        .into_any()
     }
 }
 
 #[component]
 fn Invitation() -> impl IntoView {
     let state = use_shared();
+    let is_bare = move || state.host().is_page() && !state.access.read().is_repo_chosen;
     let hint = "Each model runs with its configs on each device. \
                 You will see every job here, and why any other combination is out.";
 
@@ -113,6 +122,9 @@ fn Invitation() -> impl IntoView {
     };
 
     view! {
+        <Show when=is_bare>
+            <Welcome />
+        </Show>
         <div class="card">
             <EmptyState title="Pick a model to see its matrix" hint>
                 <div class="row">
@@ -123,6 +135,29 @@ fn Invitation() -> impl IntoView {
                     />
                 </div>
             </EmptyState>
+        </div>
+    }
+    .into_any()
+}
+
+/// For someone who has come to a page that belongs to no repository.
+#[component]
+fn Welcome() -> impl IntoView {
+    let state = use_shared();
+    let show_sample = move |_| {
+        state.edit(|link| {
+            link.add_source(SAMPLE);
+            link.set(key::VIEW, Screen::Results.name());
+        });
+    };
+
+    view! {
+        <div class="card bar welcome">
+            <p>
+                "benchmatrix runs your benchmarks on GitHub Actions, tells a real change from \
+                 noise, and names the commit that caused it."
+            </p>
+            <button type="button" class="primary" on:click=show_sample>"See sample results"</button>
         </div>
     }
     .into_any()

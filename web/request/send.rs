@@ -4,27 +4,43 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::sender::Sender;
+use super::preview::Preview;
+use super::sender::{Phase, Sender};
+use crate::dashboard::grid::Hyperlink;
 use crate::dashboard::key;
+use crate::dashboard::link::Link;
 use crate::dashboard::remark::Remark;
-use crate::dashboard::request::preview::{DispatchPreview, dispatch_text};
-use crate::dashboard::request::sending::{SendProgress, SendStep};
-use crate::github::{Dispatch, Started};
+use crate::dashboard::request::preview::DispatchPreview;
+use crate::dashboard::request::progress::StartedNote;
 use crate::plan::Plan;
-use crate::web::components::{ConnectionFields, ErrorAlert, ExternalLink, Folded};
+use crate::web::components::{ConnectionFields, ErrorAlert, ExternalLink};
 use crate::web::components::{LinkField, Loading, RemarkList};
 use crate::web::state::use_shared;
+
+/// What the user can do next.
+#[derive(Clone, PartialEq)]
+enum NextMove {
+    Wait { can_stop: bool },
+    Answer(Vec<String>),
+    PrepareAnother,
+    Start(Option<String>),
+}
 
 #[component]
 pub fn SendCard(sender: Sender, plan: ReadSignal<Option<Arc<Plan>>>) -> impl IntoView {
     let state = use_shared();
     let notice = move || state.catalog.read().notice.clone();
-    let workflow = state.value(key::WORKFLOW);
 
-    // The plan follows the catalog a frame late, and so a new catalog must not trigger this.
-    let preview = Memo::new(move |_| {
-        let catalog = state.catalog.get_untracked();
-        DispatchPreview::new(&catalog, plan.get().as_deref(), &workflow.get())
+    // The plan follows the request a frame late. Until it has, the preview stays as it was.
+    let preview = Memo::new(move |earlier: Option<&DispatchPreview>| {
+        let draft = sender.draft;
+        match (plan.get(), draft.submission.get(), earlier) {
+            (Some(plan), Ok(submission), _) if draft.plan.get().is_ok_and(|it| it == plan) => {
+                DispatchPreview::new(&submission, &plan)
+            }
+            (Some(_), Ok(_), Some(earlier)) => earlier.clone(),
+            _ => DispatchPreview::NoJobs,
+        }
     });
 
     view! {
@@ -37,9 +53,10 @@ pub fn SendCard(sender: Sender, plan: ReadSignal<Option<Arc<Plan>>>) -> impl Int
                 <LinkField name=key::BRANCH label="Branch" placeholder="name, or #12 for a PR" />
                 <LinkField name=key::WORKFLOW label="Workflow" placeholder="the catalog's" />
             </ConnectionFields>
-            <Preview preview />
-            <div role="status">
-                <SendStatus sender preview />
+            <Preview sender preview />
+            <div role="status" class="stack start">
+                <Outcome sender />
+                <Buttons sender preview />
             </div>
         </div>
     }
@@ -47,99 +64,75 @@ pub fn SendCard(sender: Sender, plan: ReadSignal<Option<Arc<Plan>>>) -> impl Int
 }
 
 #[component]
-fn Preview(preview: Memo<DispatchPreview>) -> impl IntoView {
-    let branch = use_shared().value(key::BRANCH);
-
-    move || match preview.get() {
-        DispatchPreview::NoJobs => view! {
-            <p class="muted">"Once the request has jobs, what will be sent shows here."</p>
-        }
-        .into_any(),
-        DispatchPreview::Impossible(error) => view! { <ErrorAlert error /> }.into_any(),
-        DispatchPreview::Ready(dispatches) => {
-            view! { <DispatchBodies dispatches branch=branch.get() /> }.into_any()
-        }
-    }
-}
-
-#[component]
-fn DispatchBodies(dispatches: Vec<Dispatch>, branch: String) -> impl IntoView {
-    let bodies = dispatches
-        .iter()
-        .map(|dispatch| view! { <p class="code">{dispatch_text(dispatch, &branch)}</p> })
-        .collect_view();
-    let caveats = dispatches
-        .iter()
-        .filter_map(Dispatch::caveat)
-        .map(|caveat| view! { <p class="muted">{format!("{caveat}.")}</p> })
-        .collect_view();
-
-    view! {
-        <Folded title="What will be sent" starts_open=true>
-            {bodies}
-            {caveats}
-        </Folded>
-    }
-}
-
-#[component]
-fn SendStatus(sender: Sender, preview: Memo<DispatchPreview>) -> impl IntoView {
-    let start_label = Memo::new(move |_| preview.read().start_label());
-
+fn Outcome(sender: Sender) -> impl IntoView {
     move || {
-        let SendProgress { step, warnings } = sender.progress.get();
-        let started = step
-            .started()
-            .iter()
-            .map(|started| view! { <StartedNote started=started.clone() /> })
-            .collect_view();
+        let progress = sender.progress.get()?;
+        let started = progress
+            .started_notes()
+            .into_iter()
+            .map(|note| view! { <Started note /> });
+        let error = progress.error().map(|error| view! { <ErrorAlert error /> });
 
-        view! {
-            <div class="stack start">
-                <RemarkList remarks=as_warnings(warnings) />
-                {started}
-                {step.error().map(|error| view! { <ErrorAlert error /> })}
-                <NextMove sender step start_label />
+        let outcome = view! {
+            <RemarkList remarks=Remark::warnings(progress.warnings.clone()) />
+            {started.collect_view()}
+            {error}
+        };
+        Some(outcome.into_any())
+    }
+}
+
+#[component]
+fn Buttons(sender: Sender, preview: Memo<DispatchPreview>) -> impl IntoView {
+    let is_started = use_shared().derive(Link::is_started);
+    let next_move = Memo::new(move |_| {
+        let dangers = sender.progress.get().and_then(|it| it.dangers());
+
+        match (sender.phase.get(), dangers) {
+            (Phase::Checking(_), _) => NextMove::Wait { can_stop: true },
+            (Phase::Sending, _) => NextMove::Wait { can_stop: false },
+            _ if is_started.get() => NextMove::PrepareAnother,
+            (_, Some(dangers)) => NextMove::Answer(dangers),
+            (_, None) => NextMove::Start(preview.read().start_label()),
+        }
+    });
+
+    move || match next_move.get() {
+        NextMove::Wait { can_stop } => view! {
+            <div class="row">
+                <Loading what="Starting" progress=sender.waiting_for />
+                <Show when=move || can_stop>
+                    <button type="button" on:click=move |_| sender.stop()>"Stop"</button>
+                </Show>
             </div>
         }
-        .into_any()
-    }
-}
-
-/// What the user can do at this step.
-#[component]
-fn NextMove(sender: Sender, step: SendStep, start_label: Memo<Option<String>>) -> impl IntoView {
-    match step {
-        SendStep::Busy => view! { <Loading what="Starting" /> }.into_any(),
-        SendStep::Asking(dangers) => view! { <DangerQuestion sender dangers /> }.into_any(),
-        _ if step.can_start() => view! {
-            <Show when=move || start_label.read().is_some()>
-                <button type="button" class="primary" on:click=move |_| sender.start(0)>
-                    {move || start_label.get()}
-                </button>
-            </Show>
-        }
         .into_any(),
-        _ => view! {
+        NextMove::Answer(dangers) => view! { <DangerQuestion sender dangers /> }.into_any(),
+        NextMove::PrepareAnother => view! {
             <button type="button" on:click=move |_| sender.prepare_another()>
                 "Prepare another run"
             </button>
         }
         .into_any(),
+        NextMove::Start(Some(label)) => view! {
+            <button type="button" class="primary" on:click=move |_| sender.start(Vec::new())>
+                {label}
+            </button>
+        }
+        .into_any(),
+        NextMove::Start(None) => ().into_any(),
     }
 }
 
 #[component]
 fn DangerQuestion(sender: Sender, dangers: Vec<String>) -> impl IntoView {
-    let accepted = dangers.len();
-
     view! {
-        <RemarkList remarks=as_warnings(dangers) />
+        <RemarkList remarks=Remark::warnings(dangers.clone()) />
         <div class="row">
-            <button type="button" class="primary" on:click=move |_| sender.back_out()>
+            <button type="button" class="primary" on:click=move |_| sender.progress.clear()>
                 "Don't start"
             </button>
-            <button type="button" class="danger" on:click=move |_| sender.start(accepted)>
+            <button type="button" class="danger" on:click=move |_| sender.start(dangers.clone())>
                 "Start anyway"
             </button>
         </div>
@@ -148,26 +141,14 @@ fn DangerQuestion(sender: Sender, dangers: Vec<String>) -> impl IntoView {
 }
 
 #[component]
-fn StartedNote(started: Started) -> impl IntoView {
-    let class = match started.doubt {
-        Some(_) => "note warn",
-        None => "note good",
-    };
-    let label = match started.run {
-        Some(id) => format!("Open run {id} on GitHub"),
-        None => "Open the list of runs".into(),
-    };
-    let doubt = started.doubt.unwrap_or_default();
+fn Started(note: StartedNote) -> impl IntoView {
+    let Hyperlink { label, url } = note.link;
 
     view! {
-        <div class=class>
-            <p>{format!("Started {}. {doubt}", started.workflow)}</p>
-            <ExternalLink label url=started.link />
+        <div class=format!("note {}", note.tone.class())>
+            <p>{note.text}</p>
+            <ExternalLink label url />
         </div>
     }
     .into_any()
-}
-
-fn as_warnings(sentences: Vec<String>) -> Vec<Remark> {
-    sentences.into_iter().map(Remark::Warning).collect()
 }

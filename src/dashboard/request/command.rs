@@ -1,49 +1,62 @@
 //! A request as a shell command, for "Copy as command".
 
-use crate::catalog::bundled_text;
-use crate::dashboard::key;
-use crate::dashboard::link::Link;
-use crate::plan::Request;
+use itertools::Itertools;
+
+use super::submission::Submission;
+use crate::github::{RunFrom, by_workflow};
+use crate::plan::Plan;
 use crate::text::shell_word;
 
-/// The command that starts the request once a branch is named, and until then the one that plans
-/// it.
-pub fn command_line(link: &Link, request: &Request) -> String {
-    let mut keys = Vec::new();
+/// The command that starts the request once it names the code to run, and until then the one that
+/// plans it. `catalog` is the value of `--catalog`.
+pub fn command_line(submission: &Submission, plan: &Plan, catalog: &str) -> String {
+    let mut request = submission.request.clone();
+    let mut flags = vec![("catalog", catalog.to_owned())];
 
-    // The command line can't load a catalog from a URL or a repository, as a link can.
-    if bundled_text(link.get(key::CATALOG)).is_some() {
-        keys.push(key::CATALOG);
+    let from = submission.run_from();
+    if let Some(from) = &from {
+        flags.push(("repo", submission.access.repo.clone()));
+        flags.push(("workflow", submission.workflow.clone()));
+        match from {
+            RunFrom::Branch(name) => flags.push(("branch", name.trim().into())),
+            RunFrom::PullRequest(number) => flags.push(("pr", number.to_string())),
+            RunFrom::DefaultBranch => {}
+        }
+
+        // The command won't start several workflows unless the request says where to run.
+        let workflows = by_workflow(&submission.catalog, plan, None).map_or(0, |all| all.len());
+        if workflows > 1 && !request.names_a_place() {
+            request.os = submission.catalog.platforms.keys().cloned().collect();
+        }
     }
 
-    let subcommand = if link.has(key::BRANCH) {
-        keys.extend([key::REPO, key::WORKFLOW, key::BRANCH]);
-        "dispatch"
-    } else {
-        "plan"
-    };
-
-    let mut words = vec![format!("benchmatrix {subcommand}")];
-    for key in keys.into_iter().filter(|key| link.has(key)) {
-        words.push(format!("--{key} {}", shell_word(link.get(key))));
-    }
-    words.push(request.flags());
-    words.join(" ")
+    flags.retain(|(_, value)| !value.is_empty());
+    let mut flags = flags
+        .iter()
+        .map(|(name, value)| format!("--{name} {}", shell_word(value)));
+    let subcommand = if from.is_some() { "dispatch" } else { "plan" };
+    format!(
+        "benchmatrix {subcommand} {} {}",
+        flags.join(" "),
+        request.flags()
+    )
 }
 
 #[test]
-fn the_command_plans_until_a_branch_is_named() {
+fn the_command_plans_until_the_code_is_named() {
     let command = |query| {
-        let link = Link::parse(query);
-        command_line(&link, &link.request().unwrap())
+        let submission = Submission::of_query(query, "executorch");
+        let line = command_line(&submission, &submission.plan(None).0, "c");
+        line.replace("benchmatrix ", "").replace(" --catalog c", "")
     };
 
+    assert_eq!(command("models=mv3"), "plan --models mv3");
     assert_eq!(
-        command("models=a&repo=o/r&catalog=executorch"),
-        "benchmatrix plan --catalog executorch --models a"
+        command("models=mv3&branch=%2312"),
+        "dispatch --repo acme/models --pr 12 --models mv3 --os android,ios"
     );
     assert_eq!(
-        command("models=a&branch=%2312&repo=o/r&catalog=https://host/c.toml"),
-        "benchmatrix dispatch --repo o/r --branch '#12' --models a"
+        command("models=mv3&os=ios&against=a&head=b"),
+        "dispatch --repo acme/models --models mv3 --os ios --against a --head b"
     );
 }

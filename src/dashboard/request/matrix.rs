@@ -28,10 +28,6 @@ pub fn matrix_title(plan: &Plan) -> String {
     }
 }
 
-pub fn has_combinations(plan: &Plan) -> bool {
-    !plan.cells.is_empty() || !plan.excluded.is_empty()
-}
-
 /// Models and devices are in the order of the request.
 pub fn matrix_grid(catalog: &Catalog, plan: &Plan, idle_rows: IdleRows) -> Grid {
     let mut grid = Grid::with_devices(&plan.request.devices);
@@ -81,10 +77,7 @@ fn excluded_square(out: &Excluded) -> Square {
     } else {
         Tone::Out
     };
-    let issue = out.link.clone().map(|url| Hyperlink {
-        label: "issue",
-        url,
-    });
+    let issue = out.link.as_ref().map(|url| Hyperlink::new("issue", url));
 
     Square {
         tone,
@@ -149,6 +142,5 @@ mod tests {
 
         let refused = executorch("models=mv3&devices=nope");
         assert_eq!(matrix_title(&refused), "This request can't run yet");
-        assert!(!has_combinations(&Plan::default()));
     }
 }

@@ -6,4 +6,5 @@ pub mod matrix;
 pub mod notes;
 pub mod picker;
 pub mod preview;
-pub mod sending;
+pub mod progress;
+pub mod submission;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Config, Variant};
 use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::dashboard::remedy::{CONFIGS, DEVICES, MODELS};
@@ -27,6 +27,8 @@ pub enum NameList {
 pub struct Suggestion {
     pub name: String,
     pub about: String,
+    /// Other words that find it, such as the names that results give a device.
+    also_known_as: String,
 }
 
 /// A whole name that is typed but not yet entered. It already counts for the matrix.
@@ -76,7 +78,9 @@ impl NameList {
     pub fn whole_name(self, catalog: &Catalog, typed: &str) -> Option<TypedName> {
         let name = typed.trim();
         let is_whole = match self {
-            Self::Models => catalog.known_model(name).is_some() || catalog.accepts_name(name),
+            Self::Models if catalog.known_model(name).is_some() => true,
+            // Half of a listed hub id has the shape of a whole one.
+            Self::Models => catalog.accepts_name(name) && !starts_a_known_model(catalog, name),
             Self::Devices => catalog.variant(name).is_ok(),
             Self::Configs => catalog.config(name).is_some(),
         };
@@ -87,45 +91,81 @@ impl NameList {
         })
     }
 
-    /// The names that hold the typed text and are not chosen yet. Those that start with it lead.
+    /// The names that hold each typed word and are not chosen yet. The nearest lead.
     pub fn search(self, catalog: &Catalog, chosen: &[String], typed: &str) -> NameSearch {
         let wanted = typed.trim().to_ascii_lowercase();
+        let is_whole_name = self.whole_name(catalog, typed).is_some();
 
         let mut suggestions = self.all_names(catalog);
         suggestions.retain(|found| found.mentions(&wanted) && !chosen.contains(&found.name));
-        suggestions.sort_by_key(|found| !found.name.to_ascii_lowercase().starts_with(&wanted));
+        suggestions.sort_by_key(|found| found.distance(&wanted));
         suggestions.truncate(MOST_SUGGESTIONS);
+
+        let could_be_a_model = self == Self::Models && catalog.accepts_name(typed.trim());
+        if could_be_a_model && !is_whole_name {
+            suggestions.push(Suggestion::new(typed.trim(), "as typed"));
+        }
 
         NameSearch {
             typed: typed.into(),
-            is_whole_name: self.whole_name(catalog, typed).is_some(),
+            is_whole_name,
             suggestions,
         }
     }
 
     fn all_names(self, catalog: &Catalog) -> Vec<Suggestion> {
+        let of_config = |config: &Config| Suggestion::new(&config.name, &settings(&config.args));
+
         match self {
-            Self::Models => Vec::from_iter(catalog.known_models().map(|name| Suggestion {
-                name: name.into(),
-                about: String::new(),
-            })),
-            Self::Devices => Vec::from_iter(catalog.variants.iter().map(|variant| Suggestion {
-                name: variant.label(),
-                about: format!("{} {}", variant.about, variant.platform),
-            })),
-            Self::Configs => Vec::from_iter(catalog.configs.iter().map(|config| Suggestion {
-                name: config.name.clone(),
-                about: settings(&config.args),
-            })),
+            Self::Models => catalog
+                .known_models()
+                .map(|name| Suggestion::new(name, ""))
+                .collect(),
+            Self::Devices => catalog.variants.iter().map(Suggestion::of_device).collect(),
+            Self::Configs => catalog.configs.iter().map(of_config).collect(),
         }
     }
 }
 
+fn starts_a_known_model(catalog: &Catalog, start: &str) -> bool {
+    let start = start.to_ascii_lowercase();
+    let mut known = catalog.known_models();
+    known.any(|name| name.to_ascii_lowercase().starts_with(&start))
+}
+
 impl Suggestion {
-    fn mentions(&self, lowercase: &str) -> bool {
-        let text = format!("{} {}", self.name, self.about);
-        text.to_ascii_lowercase().contains(lowercase)
+    fn new(name: &str, about: &str) -> Self {
+        Self {
+            name: name.into(),
+            about: about.into(),
+            also_known_as: String::new(),
+        }
     }
+
+    fn of_device(variant: &Variant) -> Self {
+        let about = format!("{} {}", variant.about, variant.platform);
+        Self {
+            also_known_as: variant.aliases.iter().chain(&variant.reports_as).join(" "),
+            ..Self::new(&variant.label(), &about)
+        }
+    }
+
+    fn mentions(&self, lowercase: &str) -> bool {
+        has_words(
+            &format!("{} {} {}", self.name, self.about, self.also_known_as),
+            lowercase,
+        )
+    }
+
+    fn distance(&self, lowercase: &str) -> impl Ord + use<> {
+        let starts_so = self.name.to_ascii_lowercase().starts_with(lowercase);
+        (!starts_so, !has_words(&self.name, lowercase))
+    }
+}
+
+fn has_words(text: &str, lowercase: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    lowercase.split_whitespace().all(|word| text.contains(word))
 }
 
 impl NameSearch {
@@ -218,6 +258,22 @@ mod tests {
         assert_eq!(names(search(NameList::Configs, "", "cpu")), ["plain"]);
         assert_eq!(names(search(NameList::Configs, "plain", "")), ["npu"]);
         assert_eq!(names(search(NameList::Devices, "", "+o")), ["phone+old"]);
+    }
+
+    #[test]
+    fn a_phone_is_found_by_its_everyday_name_and_a_hub_id_by_its_start() {
+        let catalog = Catalog::bundled("executorch").unwrap();
+        let entered = |list: NameList, typed| list.search(&catalog, &[], typed).on_enter(None);
+
+        assert_eq!(
+            entered(NameList::Devices, "Pixel 8 Pro"),
+            "google_pixel_8+pro_public"
+        );
+        assert_eq!(entered(NameList::Models, "Qwen/Qw"), "Qwen/Qwen3-0.6B");
+        assert_eq!(entered(NameList::Models, "Qwen/Other"), "Qwen/Other");
+
+        let half = NameList::Models.search(&catalog, &[], "Qwen/Qw");
+        assert_eq!(names(half).last().unwrap(), "Qwen/Qw");
     }
 
     #[test]
