@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::tracker::RunTracker;
+use super::tracker::{Acting, RunTracker};
 use crate::dashboard::run::following::RunAction;
 use crate::web::components::{ExternalLink, Loading};
 use crate::web::state::use_shared;
@@ -13,27 +13,29 @@ pub fn RunActions(tracker: RunTracker) -> impl IntoView {
 
     // These are memos so that a poll that changes none of them leaves the focus where it is.
     let url = Memo::new(move |_| {
-        let seen = tracker.seen.get();
-        seen.map(|seen| seen.link.clone()).unwrap_or_default()
+        tracker
+            .seen()
+            .map(|seen| seen.link.clone())
+            .unwrap_or_default()
     });
-    let offered = Memo::new(move |_| RunAction::offered_for(&*tracker.seen.get()?));
-    let is_acting = Memo::new(move |_| tracker.is_acting.get());
+    let offered = Memo::new(move |_| RunAction::offered_for(&*tracker.seen()?));
+    let waiting_for = Memo::new(move |_| match tracker.acting.get()? {
+        Acting::Waiting => Some("Asking GitHub"),
+        Acting::Cancelling => Some("Cancelling"),
+        Acting::ConfirmingCancel | Acting::Failed(_) => None,
+    });
 
-    let action = move || {
-        if is_acting.get() {
-            return view! { <Loading what="Asking GitHub" /> }.into_any();
-        }
-        match offered.get() {
-            Some(RunAction::Cancel) => view! { <CancelButtons tracker /> }.into_any(),
-            Some(RunAction::RetryFailed) => view! { <RetryButton tracker /> }.into_any(),
-            None => ().into_any(),
-        }
+    let action = move || match (waiting_for.get(), offered.get()) {
+        (Some(what), _) => view! { <Loading what /> }.into_any(),
+        (None, Some(RunAction::Cancel)) => view! { <CancelButtons tracker /> }.into_any(),
+        (None, Some(RunAction::RetryFailed)) => view! { <RetryButton tracker /> }.into_any(),
+        (None, None) => ().into_any(),
     };
 
     let has_ended = move || offered.get() != Some(RunAction::Cancel);
     let see_results = move |_| {
-        let url = url.get_untracked();
-        state.link.update(|link| link.open_results(&url));
+        let id = tracker.run.get_untracked().id().unwrap_or_default();
+        state.edit(|link| link.open_results(&url.get_untracked(), id));
     };
 
     view! {
@@ -48,24 +50,20 @@ pub fn RunActions(tracker: RunTracker) -> impl IntoView {
     .into_any()
 }
 
-/// Cancelling takes two clicks, since a run holds devices that may have been hours in coming. The
-/// first button turns into the way back, so that a double click cancels nothing.
+/// Cancelling takes two clicks, since a run holds devices that may have been hours in coming.
 #[component]
 fn CancelButtons(tracker: RunTracker) -> impl IntoView {
-    let is_asking = RwSignal::new(false);
-    let label = move || {
-        if is_asking.get() {
-            "Keep it running"
-        } else {
-            "Cancel run"
-        }
+    let is_asking = move || tracker.acting.get() == Some(Acting::ConfirmingCancel);
+    let toggle = move |_| match untrack(is_asking) {
+        true => tracker.acting.clear(),
+        false => tracker.acting.set(Acting::ConfirmingCancel),
     };
 
     view! {
-        <button type="button" on:click=move |_| is_asking.update(|asking| *asking = !*asking)>
-            {label}
+        <button type="button" on:click=toggle>
+            {move || if is_asking() { "Keep it running" } else { "Cancel run" }}
         </button>
-        <Show when=move || is_asking.get()>
+        <Show when=is_asking>
             <button type="button" class="danger" on:click=move |_| tracker.act(RunAction::Cancel)>
                 "Yes, cancel it"
             </button>

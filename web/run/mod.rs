@@ -5,6 +5,8 @@ mod panel;
 mod recent;
 mod screen;
 mod tracker;
+mod verdict;
 
 pub use panel::RunPanels;
 pub use screen::RunScreen;
+pub use tracker::{RunTracker, note_as_just_started};

@@ -4,16 +4,16 @@ use leptos::prelude::*;
 
 use super::panel::RunPanels;
 use super::recent::RecentRuns;
+use super::tracker::RunTracker;
 use crate::dashboard::key;
-use crate::dashboard::run::following::RunOrigin;
 use crate::web::catalog::WithCatalog;
-use crate::web::components::{ConnectionFields, EmptyState, Entry};
+use crate::web::components::{ConnectionFields, EmptyState, Entry, LinkField};
 use crate::web::state::use_shared;
 
 #[component]
 pub fn RunScreen() -> impl IntoView {
     let state = use_shared();
-    let open = Callback::new(move |run: String| state.link.update(|link| link.open_run(&run)));
+    let open = Callback::new(move |run: String| state.edit(|link| link.open_run(&run)));
 
     view! {
         <div class="split">
@@ -24,13 +24,15 @@ pub fn RunScreen() -> impl IntoView {
                     action="Follow"
                     on_enter=open
                 />
-                <ConnectionFields />
+                <ConnectionFields>
+                    <LinkField name=key::WORKFLOW label="Workflow" placeholder="the catalog's" />
+                </ConnectionFields>
             </div>
             <div class="stack">
                 <WithCatalog>
                     <OpenRuns />
+                    <RecentRuns />
                 </WithCatalog>
-                <RecentRuns />
             </div>
         </div>
     }
@@ -41,7 +43,6 @@ pub fn RunScreen() -> impl IntoView {
 fn OpenRuns() -> impl IntoView {
     let state = use_shared();
     let runs = state.value(key::RUN);
-    let origin = state.derive(RunOrigin::of);
 
     move || match runs.get().as_str() {
         "" => view! {
@@ -53,6 +54,6 @@ fn OpenRuns() -> impl IntoView {
             </div>
         }
         .into_any(),
-        runs => view! { <RunPanels runs origin=origin.get() /> }.into_any(),
+        runs => view! { <RunPanels trackers=RunTracker::of_each(state, runs) /> }.into_any(),
     }
 }

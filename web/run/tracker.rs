@@ -1,113 +1,145 @@
 //! The signals of one run that is followed, and the tasks that set them.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 
-use crate::dashboard::key;
-use crate::dashboard::run::following::{FollowedRun, RunAction, RunOrigin};
-use crate::error::{Error, Result};
-use crate::github::{RunView, Transport};
+use crate::dashboard::run::following::{FollowedRun, RunAction, runs_to_follow};
+use crate::error::Error;
+use crate::github::RunView;
 use crate::web::browser::Browser;
-use crate::web::state::Shared;
+use crate::web::state::{Era, Fleeting, Shared, Slot, Task, TaskControl, TaskState, watch};
 
-/// Longer than the gap between two keystrokes, so that half a repository's name or half a token is
-/// not sent to GitHub.
-const TYPING_PAUSE_SECONDS: f64 = 0.4;
+thread_local! {
+    /// The attempts that any view of this page has just started, by the run's id. Only those get
+    /// time to show up: for any other run, "not found" is the answer.
+    static AWAITED: RefCell<BTreeMap<u64, u64>> = const { RefCell::new(BTreeMap::new()) };
+}
+
+pub fn note_as_just_started(runs: impl Iterator<Item = u64>) {
+    AWAITED.with_borrow_mut(|awaited| awaited.extend(runs.map(|id| (id, 1))));
+}
 
 #[derive(Clone, Copy)]
 pub struct RunTracker {
-    state: Shared,
+    pub run: Memo<FollowedRun>,
+    task: Task<Sighting>,
     browser: Browser,
-    /// Its id, or its link.
-    run: StoredValue<String>,
-    origin: RunOrigin,
-    /// The attempt to wait for. Setting it follows the run afresh.
-    attempt: RwSignal<u64>,
-    pub seen: RwSignal<Option<Arc<RunView>>>,
-    pub error: RwSignal<Option<Error>>,
-    /// GitHub has been asked to cancel or retry, and the run doesn't show it yet.
-    pub is_acting: RwSignal<bool>,
+    pub acting: Fleeting<Acting>,
+}
+
+#[derive(Clone, Default)]
+struct Sighting {
+    view: Option<Arc<RunView>>,
+    /// Why it is no longer followed.
+    error: Option<Error>,
+}
+
+/// How far the user has got with cancelling or retrying the run.
+#[derive(Clone, PartialEq)]
+pub enum Acting {
+    ConfirmingCancel,
+    /// GitHub has been asked, and the run doesn't show it yet.
+    Waiting,
+    /// GitHub has agreed, and may need minutes to stop the jobs.
+    Cancelling,
+    Failed(Error),
 }
 
 impl RunTracker {
-    /// Follows the run until it ends, and starts over whenever the connection changes.
-    pub fn start(state: Shared, run: String, origin: RunOrigin) -> Self {
-        let tracker = Self {
-            state,
-            browser: state.browser(),
-            run: StoredValue::new(run),
-            origin,
-            attempt: RwSignal::new(0),
-            seen: RwSignal::new(None),
-            error: RwSignal::new(None),
-            is_acting: RwSignal::new(false),
-        };
-        let repo = state.value(key::REPO);
-
-        Effect::new(move |earlier_run: Option<()>| {
-            repo.track();
-            state.token.track();
-            state.api_url.track();
-            let attempt = tracker.attempt.get();
-            let pause = earlier_run.map_or(0.0, |()| TYPING_PAUSE_SECONDS);
-
-            // This browser belongs to this run of the effect, so the next run stops the task.
-            let browser = state.browser();
-            spawn_local(async move {
-                browser.sleep(pause).await;
-                tracker.error.set(None);
-
-                let outcome = tracker.follow(browser, attempt).await;
-                tracker.error.set(outcome.err());
-            });
-        });
-        tracker
+    /// `runs` is the value of `run` in a link. Each is followed until it ends.
+    pub fn of_each(state: Shared, runs: &str) -> Vec<Self> {
+        let runs = runs_to_follow(runs).into_iter();
+        runs.map(|run| Self::start(state, run)).collect()
     }
 
-    pub fn look_again(self) {
-        self.attempt.notify();
+    fn start(state: Shared, run: String) -> Self {
+        let run = Memo::new(move |_| {
+            FollowedRun::new(
+                &run,
+                &state.link.get(),
+                state.catalog.get(),
+                state.access.get(),
+            )
+        });
+        let task = Task::after_typing(state.host(), run, move |run, browser, slot| {
+            follow(state, run, browser, slot)
+        });
+
+        // What was said of an action is over once the run has ended, or has started again.
+        let stage = Memo::new(move |_| {
+            let view = task.outcome.get()?.view?;
+            Some((view.snapshot.run.attempt(), view.snapshot.is_done()))
+        });
+        let era = Era::of(move || {
+            watch(run);
+            watch(stage);
+        });
+
+        Self {
+            run,
+            task,
+            browser: state.browser(),
+            acting: Fleeting::new(era),
+        }
+    }
+
+    pub fn seen(self) -> Option<Arc<RunView>> {
+        self.task.outcome.get()?.view
+    }
+
+    pub fn error(self) -> Option<Error> {
+        let has_given_up = self.control().state() == TaskState::Done;
+        self.task.outcome.get()?.error.filter(|_| has_given_up)
+    }
+
+    pub fn control(self) -> TaskControl {
+        self.task.control
     }
 
     /// A second click finds the first still under way, and does nothing.
     pub fn act(self, action: RunAction) {
-        if self.is_acting.get_untracked() {
+        if self.acting.peek() == Some(Acting::Waiting) {
             return;
         }
-        self.is_acting.set(true);
+        let run = self.run.get_untracked();
+        let acting = self.acting.slot();
+        acting.set(Acting::Waiting);
 
-        spawn_local(async move {
-            match self.ask_for(action).await {
-                Ok(attempt) => self.attempt.set(attempt),
-                Err(error) => {
-                    self.is_acting.set(false);
-                    self.error.set(Some(error));
+        self.browser.spawn(async move {
+            match run.act(self.browser, action).await {
+                Err(error) => return acting.set(Acting::Failed(error)),
+                Ok(_) if action == RunAction::Cancel => acting.set(Acting::Cancelling),
+                Ok(attempt) => {
+                    AWAITED.with_borrow_mut(|awaited| awaited.extend(run.id().zip(Some(attempt))))
                 }
             }
+            self.control().again();
         });
     }
+}
 
-    async fn ask_for(self, action: RunAction) -> Result<u64> {
-        self.open(self.browser)?.act(action).await
-    }
+async fn follow(state: Shared, run: FollowedRun, browser: Browser, slot: Slot<Sighting>) {
+    let awaited = AWAITED.with_borrow(|awaited| awaited.get(&run.id()?).copied());
 
-    async fn follow(self, browser: Browser, attempt: u64) -> Result<()> {
-        let state = self.state;
-        let run = self.open(browser)?;
-        let catalog = state.catalog.get_untracked();
-        let plan = self.origin.plan(&state.link.get_untracked(), &catalog);
+    let show = |view: RunView, event| {
+        let seen = &view.snapshot.run;
+        if view.snapshot.is_done() {
+            let ended_runs = state.sources.ended_runs;
+            ended_runs.write().insert(seen.id, seen.attempt());
+        }
+        state.host().emit("bench-run", &event);
+        slot.set(Sighting {
+            view: Some(view.into()),
+            error: None,
+        });
+    };
 
-        let show = |view, event| {
-            state.host().emit("bench-run", &event);
-            state.progress.set(String::new());
-            self.is_acting.set(false);
-            self.seen.set(Some(Arc::new(view)));
-        };
-        run.follow(catalog, plan, attempt, show).await
-    }
-
-    fn open(self, browser: Browser) -> Result<FollowedRun<Browser>> {
-        FollowedRun::open(browser, &self.state.access(), &self.run.get_value())
-    }
+    let error = run.follow(browser, awaited.unwrap_or(0), show).await.err();
+    slot.set(Sighting {
+        error,
+        ..slot.peek().unwrap_or_default()
+    });
 }

@@ -10,18 +10,11 @@ use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::error::Result;
 use crate::github::{self, BoardSource, Client, RunRef, RunView, Transport, Watcher};
-use crate::plan::Plan;
+use crate::plan::{Plan, Request};
 use crate::text::items;
 
 /// A request starts a run for each platform. Each run is polled, so a link can't ask for many.
 const MOST_FOLLOWED: usize = 4;
-
-/// Whether the link's request is the one that started a run.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum RunOrigin {
-    ThisRequest,
-    Elsewhere,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum RunAction {
@@ -29,36 +22,21 @@ pub enum RunAction {
     RetryFailed,
 }
 
-/// A run, with the client of its repository.
-pub struct FollowedRun<T> {
-    client: Client<T>,
-    id: u64,
+/// A run, with all that its board depends on.
+#[derive(Clone, PartialEq)]
+pub struct FollowedRun {
+    /// Its id, or a link that also names the repository.
+    pub(super) run: String,
+    pub(super) access: GitHubAccess,
+    pub(super) catalog: Arc<Catalog>,
+    /// The one that started it, if the link tells.
+    request: Option<Request>,
 }
 
 /// The runs to follow, out of the value of `run` in a link.
 pub fn runs_to_follow(list: &str) -> Vec<String> {
     let lists = [list.to_owned()];
     items(&lists).take(MOST_FOLLOWED).map(Into::into).collect()
-}
-
-impl RunOrigin {
-    pub fn of(link: &Link) -> Self {
-        if link.has(key::UNPLANNED) {
-            Self::Elsewhere
-        } else {
-            Self::ThisRequest
-        }
-    }
-
-    /// The plan that the run was started from, if the link tells it.
-    pub fn plan(self, link: &Link, catalog: &Catalog) -> Option<Plan> {
-        if self == Self::Elsewhere {
-            return None;
-        }
-
-        let plan = Plan::draft(catalog, &link.request().ok()?);
-        plan.refusal().is_none().then_some(plan)
-    }
 }
 
 impl RunAction {
@@ -71,43 +49,40 @@ impl RunAction {
     }
 }
 
-impl<T: Transport> FollowedRun<T> {
-    /// `run` is an id, or a link that also names the repository.
-    pub fn open(transport: T, access: &GitHubAccess, run: &str) -> Result<Self> {
-        let RunRef { repo, id } = RunRef::parse(run)?;
-        let client = access.client(transport, repo)?;
+impl FollowedRun {
+    pub fn new(run: &str, link: &Link, catalog: Arc<Catalog>, access: GitHubAccess) -> Self {
+        Self {
+            run: run.into(),
+            access,
+            catalog,
+            request: link.request().ok().filter(|_| !link.has(key::UNPLANNED)),
+        }
+    }
 
-        Ok(Self { client, id })
+    pub fn id(&self) -> Option<u64> {
+        Some(RunRef::parse(&self.run).ok()?.id)
     }
 
     /// Shows each change until the run has ended, with the `detail` of its `bench-run` event.
     ///
-    /// `attempt` is one that was started just now, or else 0.
+    /// `attempt` is one that was started just now, and that GitHub may not show yet. Else it is 0.
     pub async fn follow(
         &self,
-        catalog: Arc<Catalog>,
-        plan: Option<Plan>,
+        transport: impl Transport,
         attempt: u64,
         mut show: impl FnMut(RunView, Value),
     ) -> Result<()> {
-        let mut watcher = match plan {
-            // A planned run may be so new that GitHub doesn't show its first attempt yet.
-            Some(plan) => {
-                let source = BoardSource::PartOfPlan(plan);
-                Watcher::new(self.id, attempt.max(1), catalog, source)
-            }
-            None => Watcher::new(
-                self.id,
-                attempt,
-                catalog,
-                BoardSource::JobNamesAndRunsCatalog,
-            ),
+        let (client, id) = self.open(transport)?;
+        let source = match self.plan() {
+            Some(plan) => BoardSource::PartOfPlan(plan),
+            None => BoardSource::JobNamesAndRunsCatalog(self.access.kinship(&client.repo)),
         };
 
-        while let Some(view) = watcher.next(&self.client).await? {
+        let mut watcher = Watcher::new(id, attempt, self.catalog.clone(), source).tireless();
+        while let Some(view) = watcher.next(&client).await? {
             let event = json!({
-                "repo": self.client.repo.to_string(),
-                "run": self.id,
+                "repo": client.repo.to_string(),
+                "run": id,
                 "attempt": view.snapshot.run.attempt(),
                 "state": view.snapshot.run.state(),
                 "url": view.link,
@@ -118,11 +93,38 @@ impl<T: Transport> FollowedRun<T> {
     }
 
     /// Gives the attempt to follow next, which is 0 where no new one has started.
-    pub async fn act(&self, action: RunAction) -> Result<u64> {
+    pub async fn act(&self, transport: impl Transport, action: RunAction) -> Result<u64> {
+        let (client, id) = self.open(transport)?;
+
         match action {
-            RunAction::RetryFailed => github::retry(&self.client, self.id).await,
-            RunAction::Cancel => github::cancel(&self.client, self.id).await.map(|()| 0),
+            RunAction::RetryFailed => github::retry(&client, id).await,
+            RunAction::Cancel => github::cancel(&client, id).await.map(|()| 0),
         }
+    }
+
+    /// Whether it is worth reading its results for a verdict.
+    pub fn may_be_ab(&self, view: &RunView) -> bool {
+        let mut jobs = view.board.tiles.iter().flat_map(|tile| &tile.jobs);
+        if jobs.any(|staged| staged.side.is_some()) {
+            return true;
+        }
+        if let Some(plan) = self.plan() {
+            return plan.is_ab() && !plan.request.bisect;
+        }
+
+        // A paired cell's job shows no sides. Only the results tell, and those take a token.
+        let workflow = github::workflow_of(&view.catalog, &view.snapshot.run);
+        workflow.is_some_and(|it| it.paired) && !self.access.credentials.token.is_empty()
+    }
+
+    fn plan(&self) -> Option<Plan> {
+        let plan = Plan::draft(&self.catalog, self.request.as_ref()?);
+        plan.refusal().is_none().then_some(plan)
+    }
+
+    fn open<T: Transport>(&self, transport: T) -> Result<(Client<T>, u64)> {
+        let RunRef { repo, id } = RunRef::parse(&self.run)?;
+        Ok((self.access.client(transport, repo)?, id))
     }
 }
 
@@ -154,12 +156,11 @@ mod tests {
     fn follow(query: &str) -> (RunView, Value) {
         let link = Link::parse(query);
         let catalog = Arc::new(Catalog::parse(SMALL).unwrap());
-        let plan = RunOrigin::of(&link).plan(&link, &catalog);
-        let run = FollowedRun::open(with_failed_run(), &access(), link.get("run")).unwrap();
+        let run = FollowedRun::new(link.get("run"), &link, catalog, access());
 
         let mut last = None;
         let show = |view, event| last = Some((view, event));
-        pollster::block_on(run.follow(catalog, plan, 0, show)).unwrap();
+        pollster::block_on(run.follow(with_failed_run(), 0, show)).unwrap();
         last.unwrap()
     }
 

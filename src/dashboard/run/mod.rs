@@ -3,3 +3,4 @@
 pub mod following;
 pub mod recent;
 pub mod tiles;
+pub mod verdict;

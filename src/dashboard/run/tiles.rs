@@ -15,10 +15,7 @@ pub fn board_grid(view: &RunView) -> Grid {
 }
 
 fn square(tile: &Tile, run_state: RunState) -> Square {
-    let log = tile.link().map(|url| Hyperlink {
-        label: "log",
-        url: url.into(),
-    });
+    let log = tile.link().map(|url| Hyperlink::new("log", url));
 
     Square {
         tone: tone(tile.state(), run_state),
