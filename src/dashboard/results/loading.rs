@@ -1,133 +1,127 @@
-//! Getting results in: from files, folders and zips, a URL, a run, or the sample.
+//! Reads one source of results.
 
 use std::io::{BufRead, Cursor};
+use std::sync::Arc;
 
+use super::dropped::Dropped;
 use super::sample;
+use super::source::Source;
 use crate::catalog::Catalog;
-use crate::dashboard::chosen_file::ChosenFile;
 use crate::dashboard::connection::GitHubAccess;
 use crate::dashboard::remark::Remark;
-use crate::dashboard::remedy::page_words;
 use crate::error::{Error, Result};
-use crate::github::{self, RunRef, Transport};
+use crate::github::{self, Repo, RunRef, Transport};
 use crate::readers::{FileErrors, archive, is_hidden, is_result_name};
-use crate::store::{Dataset, DatasetBuilder, Provenance, join_series};
-use crate::text::{cause_and_next, count};
+use crate::store::{DatasetBuilder, Provenance};
+use crate::text::{count, some_of};
 
-/// The value of `src` in a link for the sample data.
-pub const SAMPLE: &str = "sample";
 /// A file may be as large as the zips that the readers take.
 pub const MAX_RESULT_BYTES: u64 = archive::MAX_BYTES;
-/// More would push the results off the screen.
+/// More would push the results off the screen, so the others are only named.
 const MOST_FILE_ERRORS: usize = 8;
+const MOST_NAMED_FILES: usize = 100;
 
-/// What the value of `src` in a link means.
-#[derive(Debug, Clone, PartialEq)]
-pub enum ResultsSource {
-    Sample,
-    Run(RunRef),
-    Url {
-        /// Errors name it as it was typed.
-        typed: String,
-        absolute: String,
-    },
+/// A source, with all else that its results depend on.
+#[derive(Clone, PartialEq)]
+pub struct Load {
+    pub source: Source,
+    pub catalog: Arc<Catalog>,
+    /// Only a run needs it.
+    access: Option<GitHubAccess>,
+    version: Version,
 }
 
-pub struct LoadedResults {
-    /// None where no file held a run.
-    pub dataset: Option<Dataset>,
+/// It changes whenever the source may have.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Version {
+    /// Of a run, the last attempt that was seen to end.
+    pub ended_attempt: Option<u64>,
+    /// How often it has been asked for again.
+    pub reloads: u64,
+}
+
+#[derive(Default)]
+pub struct Loaded {
+    pub builder: DatasetBuilder,
     pub remarks: Vec<Remark>,
+    /// A run can bring another than the page's.
+    pub catalog: Option<RunsOwnCatalog>,
 }
 
-impl ResultsSource {
-    /// `resolve` makes a URL absolute, which only the hosting page can do.
-    pub fn parse(value: &str, resolve: impl Fn(&str) -> String) -> Self {
-        if value == SAMPLE {
-            return Self::Sample;
-        }
+#[derive(Clone)]
+pub struct RunsOwnCatalog {
+    pub catalog: Arc<Catalog>,
+    pub repo: Repo,
+}
 
-        match RunRef::parse(value) {
-            Ok(run) => Self::Run(run),
-            Err(_) => Self::Url {
-                typed: value.into(),
-                absolute: resolve(value),
-            },
+impl Load {
+    pub fn new(
+        source: Source,
+        catalog: Arc<Catalog>,
+        access: &GitHubAccess,
+        version: Version,
+    ) -> Self {
+        Self {
+            access: matches!(source, Source::Run { .. }).then(|| access.clone()),
+            source,
+            catalog,
+            version,
         }
     }
 
-    pub async fn load(
-        self,
-        transport: impl Transport,
-        access: &GitHubAccess,
-        catalog: &Catalog,
-    ) -> LoadedResults {
-        let mut builder = DatasetBuilder::default();
-        let mut intake = ResultsIntake::new(&mut builder, catalog);
-
-        let outcome = match self {
-            Self::Sample => sample::read(intake.builder),
-            Self::Run(run) => intake.read_run(transport, access, run).await,
-            Self::Url { typed, absolute } => {
-                github::download(&transport, &absolute, MAX_RESULT_BYTES)
-                    .await
-                    .map(|bytes| intake.read_file(&typed, &bytes))
-                    .map_err(|error| error.about(&typed))
-            }
+    /// A file that fails is noted, and doesn't stop the others.
+    pub async fn perform(&self, transport: impl Transport) -> Loaded {
+        let mut intake = Intake {
+            catalog: &self.catalog,
+            loaded: Loaded::default(),
+            errors: FileErrors::default(),
         };
 
-        let mut errors = intake.errors;
-        errors.broken.extend(outcome.err());
-        LoadedResults::new(builder, errors, catalog)
+        let outcome = match (&self.source, &self.access) {
+            (Source::Run { run, .. }, Some(access)) => {
+                intake.read_run(transport, access, run).await
+            }
+            (Source::Url { typed, absolute }, _) => {
+                let bytes = github::download(&transport, absolute, MAX_RESULT_BYTES).await;
+                let read = bytes.map(|bytes| intake.read_file(typed, &bytes));
+                read.map_err(|error| error.about(typed))
+            }
+            (Source::Dropped(dropped), _) => {
+                intake.read_dropped(dropped);
+                Ok(())
+            }
+            (Source::Sample, _) => sample::read(&mut intake.loaded.builder),
+            (Source::Run { .. }, None) => unreachable!("`new` gives every run its access"),
+        };
+
+        intake.errors.broken.extend(outcome.err());
+        intake.loaded.remarks.extend(remarks_on(&intake.errors));
+        intake.loaded
     }
 }
 
-impl LoadedResults {
-    /// Adds files to those that were dropped `so_far`, and gives the results of them all.
-    pub fn after_drop(
-        so_far: &mut DatasetBuilder,
-        files: &[ChosenFile],
-        catalog: &Catalog,
-    ) -> Self {
-        let mut intake = ResultsIntake::new(so_far, catalog);
+fn remarks_on(errors: &FileErrors) -> Vec<Remark> {
+    let unread = || errors.broken.iter().chain(&errors.skipped);
 
-        for ChosenFile { path, bytes } in files {
-            match bytes {
-                _ if !counts(path) => intake.pass_over(path),
-                Some(bytes) => intake.read_file(path, bytes),
-                None => intake.errors.broken.push(Error::new(
-                    format!("{path}: it can't be read, or is over 256 MiB"),
-                    "Make a bundle with `benchmatrix pack`.",
-                )),
-            }
-        }
+    let all = unread()
+        .map(Remark::from)
+        .chain(errors.cut.iter().map(Remark::warning_of));
+    let mut remarks: Vec<_> = all.take(MOST_FILE_ERRORS).collect();
 
-        let errors = intake.errors;
-        Self::new(so_far.clone(), errors, catalog)
+    let others: Vec<_> = unread().chain(&errors.cut).skip(MOST_FILE_ERRORS).collect();
+    if !others.is_empty() {
+        let files = count(others.len(), "more file");
+        let names = others
+            .iter()
+            .filter_map(|error| error.cause.split(": ").next());
+        let names = some_of(names, MOST_NAMED_FILES);
+        remarks.push(Remark::Warning(format!(
+            "{files} can't be read in full: {names}"
+        )));
     }
 
-    fn new(builder: DatasetBuilder, errors: FileErrors, catalog: &Catalog) -> Self {
-        // The filters must offer the names that the series are judged under.
-        let mut dataset = builder.finish();
-        join_series(catalog, &mut dataset, &mut []);
-
-        let all = errors.broken.iter().chain(&errors.skipped);
-        let mut remarks: Vec<_> = all.map(Remark::from).collect();
-        let warning =
-            |cut: &Error| Remark::Warning(cause_and_next(&cut.cause, page_words(&cut.next)));
-        remarks.extend(errors.cut.iter().map(warning));
-
-        if remarks.len() > MOST_FILE_ERRORS {
-            let left_out = count(remarks.len() - MOST_FILE_ERRORS, "more file");
-            remarks.truncate(MOST_FILE_ERRORS);
-            remarks.push(Remark::Aside(format!("… and {left_out}")));
-        }
-        remarks.extend(errors.asides().into_iter().map(Remark::Aside));
-
-        Self {
-            dataset: (!dataset.runs.is_empty()).then_some(dataset),
-            remarks,
-        }
-    }
+    remarks.extend(errors.asides().into_iter().map(Remark::Aside));
+    remarks
 }
 
 /// A file that was chosen by itself always counts. In a folder, such as a checkout of the store,
@@ -137,19 +131,23 @@ fn counts(path: &str) -> bool {
     !is_in_folder || (is_result_name(path) && !path.contains("/."))
 }
 
-/// Reads files into a builder. One that fails is noted, and doesn't stop the others.
-struct ResultsIntake<'a> {
-    builder: &'a mut DatasetBuilder,
+struct Intake<'a> {
     catalog: &'a Catalog,
+    loaded: Loaded,
     errors: FileErrors,
 }
 
-impl<'a> ResultsIntake<'a> {
-    fn new(builder: &'a mut DatasetBuilder, catalog: &'a Catalog) -> Self {
-        Self {
-            builder,
-            catalog,
-            errors: FileErrors::default(),
+impl Intake<'_> {
+    fn read_dropped(&mut self, dropped: &Dropped) {
+        for (path, file) in dropped.files() {
+            match &file.bytes {
+                _ if !counts(&path) => self.pass_over(&path),
+                Some(bytes) => self.read_file(&path, bytes),
+                None => self.errors.broken.push(Error::new(
+                    format!("{path}: it can't be read, or is over 256 MiB"),
+                    "Make a bundle with `benchmatrix pack`.",
+                )),
+            }
         }
     }
 
@@ -164,7 +162,7 @@ impl<'a> ResultsIntake<'a> {
     fn read_file(&mut self, path: &str, bytes: &[u8]) {
         let mut read = |path: &str, file: &mut dyn BufRead| {
             let provenance = Provenance::of_path(self.catalog, path);
-            self.builder.read(file, &provenance)
+            self.loaded.builder.read(file, &provenance)
         };
         self.errors.visit(path, Cursor::new(bytes), &mut read);
     }
@@ -173,17 +171,21 @@ impl<'a> ResultsIntake<'a> {
         &mut self,
         transport: impl Transport,
         access: &GitHubAccess,
-        run: RunRef,
+        run: &RunRef,
     ) -> Result<()> {
-        let client = access.client(transport, run.repo)?;
-        github::read_run(
-            &client,
-            self.catalog,
-            run.id,
-            self.builder,
-            &mut self.errors,
-        )
-        .await?;
+        let client = access.client(transport, run.repo.clone())?;
+        let run = client.run(run.id).await?;
+
+        let kinship = access.kinship(&client.repo);
+        let found = github::catalog_of_run(&client, &run, self.catalog, kinship).await;
+        self.loaded.remarks.extend(found.note.map(Remark::Info));
+
+        let catalog = found.other.as_ref().unwrap_or(self.catalog);
+        self.loaded.builder = github::read_run(&client, catalog, &run, &mut self.errors).await?;
+        self.loaded.catalog = found.other.map(|catalog| RunsOwnCatalog {
+            catalog: catalog.into(),
+            repo: client.repo.clone(),
+        });
 
         // GitHub doesn't promise that a browser can download an artifact.
         let way_round =
@@ -198,20 +200,8 @@ impl<'a> ResultsIntake<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dashboard::results::example::CATALOG;
-    use crate::dashboard::testing::access;
-    use crate::github::fake::{FakeGitHub, reply};
-
-    const RESULT: &str = r#"[{"benchmark": {"name": "b"}, "model": {"name": "m"},
-        "metric": {"name": "time", "benchmark_values": [1]}}]"#;
-
-    fn load(value: &str) -> LoadedResults {
-        let source = ResultsSource::parse(value, |url| format!("https://host.test/{url}"));
-        let host = FakeGitHub::default();
-        host.always("GET https://host.test/r.json", reply(200, RESULT));
-
-        pollster::block_on(source.load(host, &access(), &CATALOG))
-    }
+    use crate::dashboard::chosen_file::ChosenFile;
+    use crate::dashboard::results::example::{RESULT, dropped, load, named};
 
     fn cause(remark: &Remark) -> &str {
         match remark {
@@ -222,11 +212,11 @@ mod tests {
 
     #[test]
     fn a_source_is_the_sample_a_run_or_a_url() {
-        assert_eq!(load("sample").dataset.unwrap().runs.len(), 60);
-        assert_eq!(load("r.json").dataset.unwrap().series.len(), 1);
+        assert!(!load(named("sample")).builder.is_empty());
+        assert_eq!(load(named("r.json")).builder.finish().series.len(), 1);
 
-        assert!(cause(&load("7").remarks[0]).contains("run 7"));
-        assert!(cause(&load("gone.json").remarks[0]).starts_with("gone.json: "));
+        assert!(cause(&load(named("7")).remarks[0]).contains("run 7"));
+        assert!(cause(&load(named("gone.json")).remarks[0]).starts_with("gone.json: "));
     }
 
     #[test]
@@ -240,15 +230,14 @@ mod tests {
 
     #[test]
     fn what_a_folder_leaves_out_is_named() {
-        let files = [
+        let loaded = load(dropped(vec![
             ChosenFile::with_text("store/cut.json", RESULT.trim_end_matches(']')),
             ChosenFile::with_text("store/b.json.gz", ""),
             ChosenFile::with_text("store/README.md", ""),
             ChosenFile::with_text("store/.git/HEAD", ""),
-        ];
-        let loaded = LoadedResults::after_drop(&mut DatasetBuilder::default(), &files, &CATALOG);
+        ]));
 
-        assert_eq!(loaded.dataset.unwrap().series.len(), 1);
+        assert_eq!(loaded.builder.finish().series.len(), 1);
         let [gzip, Remark::Warning(cut), Remark::Aside(others)] = &loaded.remarks[..] else {
             panic!("{:?}", loaded.remarks);
         };
@@ -258,23 +247,11 @@ mod tests {
     }
 
     #[test]
-    fn drops_add_up_and_a_bad_file_spoils_no_other() {
-        let mut so_far = DatasetBuilder::default();
-        let mut drop_files = |files: &[_]| LoadedResults::after_drop(&mut so_far, files, &CATALOG);
+    fn every_file_that_cant_be_read_is_named() {
+        let files = (0..10).map(|n| ChosenFile::unreadable(&format!("store/{n}.json")));
+        let loaded = load(dropped(files.collect()));
 
-        let unreadable = drop_files(&vec![ChosenFile::unreadable("big.json"); 10]);
-        assert!(unreadable.dataset.is_none());
-        assert_eq!(
-            unreadable.remarks[8],
-            Remark::Aside("… and 2 more files".into())
-        );
-
-        drop_files(&[ChosenFile::with_text("a.json", RESULT)]);
-        let loaded = drop_files(&[
-            ChosenFile::with_text("cut.json", &RESULT[..30]),
-            ChosenFile::with_text("b.json", RESULT),
-        ]);
-        assert_eq!(loaded.dataset.unwrap().runs.len(), 2);
-        assert!(cause(&loaded.remarks[0]).starts_with("cut.json: "));
+        let others = "2 more files can't be read in full: store/8.json, store/9.json";
+        assert_eq!(loaded.remarks[8], Remark::Warning(others.into()));
     }
 }

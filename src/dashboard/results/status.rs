@@ -1,30 +1,50 @@
 //! How one series stands: its status, the reason for it, and its square in the overview.
 
-use super::axis::sparkline;
+use itertools::Itertools;
+
 use crate::dashboard::grid::{SeriesPreview, Square, Tone};
 use crate::record::SeriesKey;
-use crate::render::{percent, quantity, share};
-use crate::store::Series;
+use crate::render::{percent, quantity, share, sparkline};
+use crate::store::{DAY, Series};
 use crate::text::{short, stable_hash};
 use crate::time;
-use crate::verdict::{Trend, Verdict};
+use crate::verdict::{Alert, AlertSeries, AlertState, Change, Trend, Verdict};
+
+/// Alerts and change points are two methods, and can place one step a few nights apart.
+const SAME_STEP_SECONDS: i64 = 3 * DAY;
 
 /// The most urgent comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SeriesStatus {
     Regressed,
     Failed,
+    PartlyFailed,
     Silent,
+    MachineChanged,
     Improved,
+    Accepted,
     Steady,
     New,
 }
 
+/// All that holds of a series, most urgent first. There is at least one finding.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Standing {
+    findings: Vec<Finding>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Finding {
     pub status: SeriesStatus,
     /// Such as `+22.0% since 2026-02-16`.
     pub reason: String,
+}
+
+/// An alert, and its entry for one series.
+#[derive(Clone, Copy)]
+pub struct AlertOn<'a> {
+    pub alert: &'a Alert,
+    pub series: &'a AlertSeries,
 }
 
 impl SeriesStatus {
@@ -32,8 +52,11 @@ impl SeriesStatus {
         match self {
             Self::Regressed => "regressed",
             Self::Failed => "failed",
+            Self::PartlyFailed => "partly failed",
             Self::Silent => "silent",
+            Self::MachineChanged => "machine changed",
             Self::Improved => "improved",
+            Self::Accepted => "accepted",
             Self::Steady => "steady",
             Self::New => "new",
         }
@@ -42,53 +65,105 @@ impl SeriesStatus {
     fn tone(self) -> Tone {
         match self {
             Self::Regressed | Self::Failed => Tone::Bad,
-            Self::Silent => Tone::Warn,
+            Self::PartlyFailed | Self::Silent | Self::MachineChanged => Tone::Warn,
             Self::Improved => Tone::Good,
-            Self::Steady | Self::New => Tone::Plain,
+            Self::Accepted | Self::Steady | Self::New => Tone::Plain,
+        }
+    }
+
+    pub fn because(self, reason: impl Into<String>) -> Finding {
+        Finding {
+            status: self,
+            reason: reason.into(),
         }
     }
 }
 
+impl AlertOn<'_> {
+    pub fn is_open(self) -> bool {
+        self.alert.state.is_open() && self.series.state.is_open()
+    }
+
+    fn finding(self, status: SeriesStatus, trend: &Trend) -> Finding {
+        let step = Step {
+            before: self.series.before,
+            after: self.series.after,
+            change: self.series.change,
+            time: self.alert.time,
+            range: &self.alert.range,
+        };
+
+        let doubt = match self.series.state {
+            AlertState::Suspected => ", not yet confirmed",
+            _ => "",
+        };
+        status.because(step.describe(self.series.current, trend) + doubt)
+    }
+
+    /// Whether it speaks for a change. A later one does so only if it says why the level stays.
+    fn is_of(self, change: &Change) -> bool {
+        let Some((own, other)) = self.alert.time.zip(change.time) else {
+            return true;
+        };
+        let explains_the_level = matches!(
+            self.series.state,
+            AlertState::Accepted | AlertState::MachineChanged
+        );
+
+        (own - other).abs() <= SAME_STEP_SECONDS || (own > other && explains_the_level)
+    }
+}
+
 impl Standing {
-    /// A series whose cell has failed since its last result.
-    pub fn failed(cause: &str) -> Self {
-        Self::new(SeriesStatus::Failed, cause.into())
-    }
-
-    /// A series whose last run stands out from its level.
-    pub fn jumped(verdict: Verdict, change: Option<f64>) -> Self {
-        Self::moved(verdict, format!("{} in the last run", percent(change)))
-    }
-
-    /// Silence outranks a jump in the last run, and that outranks an older change.
-    pub fn of_trend(trend: &Trend, jump: Option<Self>) -> Self {
-        if let Some(silence) = &trend.silent {
+    /// `alerts` are the series' own, open ones first.
+    pub fn new(trend: &Trend, alerts: &[AlertOn], failure: Option<Finding>) -> Self {
+        let silence = trend.silent.as_ref().map(|silence| {
             let since = date_or_commit(silence.since, &silence.commit);
-            return Self::new(SeriesStatus::Silent, format!("since {since}"));
-        }
-        if let Some(jump) = jump {
-            return jump;
-        }
-        if let Some(change) = trend.changes.last() {
-            let since = date_or_commit(change.time, &change.commit);
-            let reason = format!("{} since {since}", percent(change.change));
-            return Self::moved(change.verdict, reason);
-        }
+            SeriesStatus::Silent.because(format!("since {since}"))
+        });
+        let has_failed = failure
+            .as_ref()
+            .is_some_and(|it| it.status == SeriesStatus::Failed);
 
-        if trend.noise.is_some() {
-            let reason = format!("noise {}", share(trend.noise));
-            Self::new(SeriesStatus::Steady, reason)
-        } else {
-            Self::new(SeriesStatus::New, "too few runs to judge".into())
+        let all = [
+            movement(trend, alerts).or_else(|| acceptance(trend, alerts)),
+            failure,
+            silence.filter(|_| !has_failed),
+        ];
+        let mut findings = all
+            .into_iter()
+            .flatten()
+            .sorted_by_key(|it| it.status)
+            .collect_vec();
+        if findings.is_empty() {
+            findings.push(match trend.noise {
+                Some(_) => SeriesStatus::Steady.because(format!("noise {}", share(trend.noise))),
+                None => SeriesStatus::New.because("too few runs to judge"),
+            });
         }
+        Self { findings }
+    }
+
+    pub fn status(&self) -> SeriesStatus {
+        self.findings[0].status
+    }
+
+    pub fn statuses(&self) -> impl Iterator<Item = SeriesStatus> {
+        self.findings.iter().map(|finding| finding.status)
+    }
+
+    /// `regressed: +22.0% since 2026-02-16, 4f2a9c1..77b01de; silent: since 2026-02-21`.
+    pub fn describe(&self) -> String {
+        let describe = |it: &Finding| format!("{}: {}", it.status.label(), it.reason);
+        self.findings.iter().map(describe).join("; ")
     }
 
     pub fn square(&self, series: &Series, trend: &Trend) -> Square {
         Square {
-            tone: self.status.tone(),
+            tone: self.status().tone(),
             label: quantity(trend.latest, &trend.unit),
-            detail: format!("{}: {}", self.status.label(), self.reason),
-            hint: self.reason.clone(),
+            detail: self.describe(),
+            hint: trend.note.clone(),
             link: None,
             series: Some(SeriesPreview {
                 id: series_id(&series.key),
@@ -96,16 +171,74 @@ impl Standing {
             }),
         }
     }
+}
 
-    fn moved(verdict: Verdict, reason: String) -> Self {
-        match verdict {
-            Verdict::Regressed => Self::new(SeriesStatus::Regressed, reason),
-            _ => Self::new(SeriesStatus::Improved, reason),
-        }
+/// Alerts have heard A/B runs, so they outrank the change points where both know of a step.
+fn movement(trend: &Trend, alerts: &[AlertOn]) -> Option<Finding> {
+    let open = alerts.iter().filter(|on| on.is_open());
+    if let Some(earliest) = open.min_by_key(|on| on.alert.time) {
+        return Some(earliest.finding(SeriesStatus::Regressed, trend));
     }
 
-    fn new(status: SeriesStatus, reason: String) -> Self {
-        Self { status, reason }
+    let change = trend.standing_change()?;
+    let status = match alerts.iter().find(|on| on.is_of(change)) {
+        _ if change.verdict != Verdict::Regressed => SeriesStatus::Improved,
+        None => SeriesStatus::Regressed,
+        Some(on) if on.series.state == AlertState::MachineChanged => SeriesStatus::MachineChanged,
+        Some(_) => return None,
+    };
+
+    let range = match change.commit.as_str() {
+        "" => String::new(),
+        commit => format!("{}..{}", short(&change.previous_commit), short(commit)),
+    };
+    let step = Step {
+        before: change.before,
+        after: change.after,
+        change: change.change,
+        time: change.time,
+        range: &range,
+    };
+
+    let present = trend.levels.last()?.value;
+    let is_slight = !trend.is_far_from(change.before, present);
+    let slightness = if is_slight {
+        ", within the tolerance"
+    } else {
+        ""
+    };
+    Some(status.because(step.describe(present, trend) + slightness))
+}
+
+/// The latest step that was accepted. The series starts afresh there, and would pass for steady.
+fn acceptance(trend: &Trend, alerts: &[AlertOn]) -> Option<Finding> {
+    let accepted = alerts
+        .iter()
+        .filter(|on| on.series.state == AlertState::Accepted);
+    let latest = accepted.max_by_key(|on| on.alert.time)?;
+    Some(latest.finding(SeriesStatus::Accepted, trend))
+}
+
+/// A move from one level to another, whichever method found it.
+struct Step<'a> {
+    before: f64,
+    after: f64,
+    change: Option<f64>,
+    time: Option<i64>,
+    range: &'a str,
+}
+
+impl Step<'_> {
+    fn describe(&self, present: f64, trend: &Trend) -> String {
+        let since = self.time.map(|time| format!("since {}", time::date(time)));
+        let size = [percent(self.change), since.unwrap_or_default()].join(" ");
+
+        let net = (present - self.before) / self.before.abs();
+        let has_moved_on = trend.is_far_from(self.after, present) && net.is_finite();
+        let now = has_moved_on.then(|| format!("now {}", percent(Some(net))));
+
+        let parts = [size.trim(), self.range, now.as_deref().unwrap_or_default()];
+        parts.iter().filter(|part| !part.is_empty()).join(", ")
     }
 }
 
@@ -121,7 +254,7 @@ pub fn series_id(key: &SeriesKey) -> String {
 pub fn date_or_commit(time: Option<i64>, commit: &str) -> String {
     match time {
         Some(time) => time::date(time),
-        None => short(commit).into(),
+        None => short(commit),
     }
 }
 
@@ -129,20 +262,6 @@ pub fn date_or_commit(time: Option<i64>, commit: &str) -> String {
 mod tests {
     use super::*;
     use crate::dashboard::results::example::open;
-
-    #[test]
-    fn silence_outranks_a_jump_and_a_jump_an_older_change() {
-        let with_jump = |status| {
-            let jump = Standing::jumped(Verdict::Regressed, Some(0.5));
-            Standing::of_trend(open(status).trend(), Some(jump))
-        };
-
-        assert_eq!(with_jump(SeriesStatus::Silent).reason, "since 2026-02-21");
-        assert_eq!(
-            with_jump(SeriesStatus::Improved),
-            Standing::new(SeriesStatus::Regressed, "+50.0% in the last run".into())
-        );
-    }
 
     #[test]
     fn a_series_keeps_its_id() {
