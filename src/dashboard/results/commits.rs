@@ -2,27 +2,20 @@
 
 use itertools::Itertools;
 
-use super::filter::SeriesFilter;
-use crate::catalog::Catalog;
+use super::result_set::ResultSet;
+use super::verdicts::Verdicts;
 use crate::dashboard::choice::{Choice, Menu};
 use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::plan::Side;
-use crate::record::SeriesKey;
 use crate::store::{Dataset, RunInfo};
-use crate::text::short;
+use crate::text::is_uncommitted;
 use crate::time;
-use crate::verdict::{self, Compared, Comparison, MetricRules};
+use crate::verdict::Compared;
 
 /// The two sides as a link names them: each a branch, the start of a commit, or empty.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Revisions {
-    base: String,
-    head: String,
-}
-
-#[derive(Debug, Clone, Default, PartialEq)]
-struct CommitPair {
     base: String,
     head: String,
 }
@@ -37,93 +30,118 @@ impl Revisions {
     }
 
     pub fn base_menu(&self, all: &Dataset) -> Menu {
-        let commits = self.commits(all).unwrap_or_default();
-        menu(all, &self.base, &commits.base)
+        menu(all, &self.base, self.base_run(all))
     }
 
     pub fn head_menu(&self, all: &Dataset) -> Menu {
-        let commits = self.commits(all).unwrap_or_default();
-        menu(all, &self.head, &commits.head)
+        menu(all, &self.head, self.head_run(all))
     }
 
-    /// The other runs tell the noise.
-    pub fn compare(
-        &self,
-        all: &Dataset,
-        catalog: &Catalog,
-        filter: &SeriesFilter,
-    ) -> Option<Comparison> {
-        let commits = self.commits(all)?;
-        let is_shown = |key: &SeriesKey| filter.admits(key);
-        let compared = Compared {
-            base: Some(all.only(&|run| run.commit == commits.base, &is_shown)),
-            head: all.only(&|run| run.commit == commits.head, &is_shown),
-            history: all.only(&|run| run.side.is_none(), &is_shown),
+    /// As `benchmatrix compare` does, given each commit's runs and all the results as history.
+    pub fn compare(&self, results: &ResultSet) -> Option<Verdicts> {
+        let all = &results.all;
+        let runs_like = |one: &RunInfo| {
+            let version = version_of(one);
+            all.only(
+                &|run| run.side == one.side && version_of(run) == version,
+                &|_| true,
+            )
         };
 
-        Some(verdict::compare(
-            &compared.prepare(catalog, None),
-            MetricRules::of(catalog),
+        let compared = Compared {
+            base: Some(runs_like(self.base_run(all)?)),
+            head: runs_like(self.head_run(all)?),
+            history: results.history(),
+        };
+        Some(Verdicts::new(
+            compared.prepare(&results.catalog, None),
+            &results.catalog,
         ))
     }
 
-    /// By default, an A/B run's sides, or else the last two commits.
-    fn commits(&self, all: &Dataset) -> Option<CommitPair> {
-        let head = match self.head.as_str() {
-            "" => latest_commit(all, |run| !is_base(run))?,
-            name => named_commit(all, name)?,
-        };
-        let base = match self.base.as_str() {
-            "" => latest_commit(all, is_base)
-                .or_else(|| latest_commit(all, |run| run.commit != head))?,
-            name => named_commit(all, name)?,
-        };
+    /// The latest run of the head, which is by default the latest of all.
+    fn head_run<'a>(&self, all: &'a Dataset) -> Option<&'a RunInfo> {
+        match self.head.as_str() {
+            "" => newest_first(all).next(),
+            name => named(all, name, Side::Head),
+        }
+    }
 
-        Some(CommitPair { base, head })
+    /// By default, what came before the head, on its own branch if that has more.
+    fn base_run<'a>(&self, all: &'a Dataset) -> Option<&'a RunInfo> {
+        if !self.base.is_empty() {
+            return named(all, &self.base, Side::Base);
+        }
+
+        let head = self.head_run(all)?;
+        let version = version_of(head);
+        let earlier = newest_first(all).skip_while(|run| *run != head);
+        earlier
+            .filter(|run| version_of(run) != version)
+            .min_by_key(|run| run.branch != head.branch)
     }
 }
 
-fn is_base(run: &RunInfo) -> bool {
-    run.side == Some(Side::Base)
+/// What a run measured: its commit, or else what tells it from the other runs.
+fn version_of(run: &RunInfo) -> String {
+    match (run.commit.as_str(), run.file.as_str(), run.id) {
+        ("", "", Some(id)) => format!("run {id}"),
+        ("", "", None) => run.time.unwrap_or_default().to_string(),
+        ("", file, _) => file.into(),
+        (commit, ..) => commit.into(),
+    }
 }
 
-fn latest_commit(all: &Dataset, fits: impl Fn(&RunInfo) -> bool) -> Option<String> {
-    let run = newest_first(all).find(|run| fits(run))?;
-    Some(run.commit.clone())
+/// A side of an A/B run serves only for a commit that has no other runs.
+fn named<'a>(all: &'a Dataset, name: &str, side: Side) -> Option<&'a RunInfo> {
+    let of_side = all.runs.iter().rev().filter(|run| run.side == Some(side));
+
+    newest_first(all)
+        .find(|run| run.branch == name && !is_uncommitted(&run.commit))
+        .or_else(|| newest_first(all).find(|run| version_of(run) == name))
+        .or_else(|| {
+            newest_first(all)
+                .chain(of_side)
+                .find(|run| run.commit.starts_with(name) && !is_uncommitted(&run.commit))
+        })
 }
 
-/// Both sides of an A/B run carry the head's branch, so a base run is never a branch's latest.
-fn named_commit(all: &Dataset, name: &str) -> Option<String> {
-    latest_commit(all, |run| {
-        (run.branch == name && !is_base(run)) || run.commit.starts_with(name)
-    })
-}
-
-/// The runs that name a commit.
+/// The runs that are no side of an A/B run.
 fn newest_first(all: &Dataset) -> impl Iterator<Item = &RunInfo> {
-    all.runs.iter().rev().filter(|run| !run.commit.is_empty())
+    all.runs.iter().rev().filter(|run| run.side.is_none())
 }
 
 /// Branches, and then commits from the newest.
-fn menu(all: &Dataset, named: &str, default: &str) -> Menu {
-    let mut choices = Vec::new();
+fn menu(all: &Dataset, named: &str, chosen: Option<&RunInfo>) -> Menu {
+    let branches = newest_first(all)
+        .map(|run| &run.branch)
+        .filter(|it| !it.is_empty())
+        .unique();
+    let branches = branches.map(|name| Choice::new(name, format!("{name} (latest commit)")));
 
-    for branch in all.branches() {
-        choices.push(Choice::new(branch, format!("{branch} (latest commit)")));
-    }
-    for run in newest_first(all).unique_by(|&run| &run.commit) {
-        let date = run.time.map(time::date).unwrap_or_default();
-        let label = format!("{} {date} {}", short(&run.commit), run.branch);
-        choices.push(Choice::new(&run.commit, label));
-    }
+    let commits = newest_first(all)
+        .unique_by(|run| version_of(run))
+        .map(|run| {
+            let date = run.time.map(time::date).unwrap_or_default();
+            let label = [run.label(), date, run.branch.clone()]
+                .iter()
+                .dedup()
+                .join(" ");
+            Choice::new(version_of(run), label.trim())
+        });
 
-    Menu::new(choices, if named.is_empty() { default } else { named })
+    let value = match chosen {
+        Some(run) if run.branch != named || named.is_empty() => version_of(run),
+        _ => named.into(),
+    };
+    Menu::new(branches.chain(commits), &value)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dashboard::results::example::{CATALOG, DATASET, filter};
+    use crate::dashboard::results::example::{ANALYSIS, RESULTS};
+    use crate::text::short;
     use crate::verdict::Verdict;
 
     fn revisions(query: &str) -> Revisions {
@@ -131,24 +149,21 @@ mod tests {
     }
 
     fn commit(night: usize) -> &'static str {
-        &DATASET.runs[night].commit
+        &ANALYSIS.dataset.runs[night].commit
     }
 
     #[test]
-    fn the_default_is_an_ab_run_or_else_the_last_two_commits() {
-        let unnamed = revisions("");
-        assert_eq!(unnamed.base_menu(&DATASET).chosen, commit(58));
-        assert_eq!(unnamed.head_menu(&DATASET).chosen, commit(59));
+    fn the_default_is_the_last_commit_and_the_one_before_the_head() {
+        assert_eq!(revisions("").base_menu(&RESULTS.all).chosen, commit(58));
+        assert_eq!(revisions("").head_menu(&RESULTS.all).chosen, commit(59));
 
-        let mut with_ab = DATASET.clone();
-        with_ab.runs[59].side = Some(Side::Base);
-        assert_eq!(unnamed.base_menu(&with_ab).chosen, commit(59));
-        assert_eq!(unnamed.head_menu(&with_ab).chosen, commit(58));
+        let earlier = revisions(&format!("tip={}", short(commit(9))));
+        assert_eq!(earlier.base_menu(&RESULTS.all).chosen, commit(8));
     }
 
     #[test]
     fn the_menu_has_branches_and_then_commits() {
-        let choices = revisions("").base_menu(&DATASET).choices;
+        let choices = revisions("").base_menu(&RESULTS.all).choices;
 
         assert_eq!(choices.len(), 61);
         assert_eq!(choices[0].label, "main (latest commit)");
@@ -157,10 +172,10 @@ mod tests {
 
     #[test]
     fn a_commit_before_the_regression_shows_it_against_the_branch() {
-        let compare = |query: &str| revisions(query).compare(&DATASET, &CATALOG, &filter(""));
+        let compare = |query: &str| revisions(query).compare(&RESULTS);
 
-        let comparison = compare(&format!("base={}&tip=main", short(commit(45)))).unwrap();
-        assert_eq!(comparison.series[0].verdict, Verdict::Regressed);
-        assert_eq!(compare("base=unknown"), None);
+        let verdicts = compare(&format!("base={}&tip=main", short(commit(45)))).unwrap();
+        assert_eq!(verdicts.comparison.series[0].verdict, Verdict::Regressed);
+        assert!(compare("base=unknown").is_none());
     }
 }

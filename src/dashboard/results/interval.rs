@@ -1,6 +1,6 @@
 //! The small drawing of a change's interval over its tolerance band.
 
-use super::axis::{Axis, Pixels};
+use crate::render::{Axis, Pixels};
 use crate::verdict::Judged;
 
 /// The view box is 160 by 16, less a margin for the strokes at its ends.
@@ -49,26 +49,30 @@ impl IntervalBar {
     }
 }
 
-#[test]
-fn a_bar_is_drawn_on_the_axis_of_the_widest_interval() {
-    use super::commits::Revisions;
-    use super::example::{CATALOG, DATASET, filter};
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dashboard::results::ab_runs::ab_verdicts;
+    use crate::dashboard::results::example::RESULTS;
 
-    let last_two = Revisions::of(&Default::default());
-    let comparison = last_two.compare(&DATASET, &CATALOG, &filter("")).unwrap();
-    let mut series = Judged {
-        change: Some(0.25),
-        interval: Some([0.0, 0.5]),
-        tolerance: 0.125,
-        ..comparison.series[0].clone()
-    };
-    let axis = shared_axis(&[series.clone()]);
+    #[test]
+    fn a_bar_is_drawn_on_the_axis_of_the_widest_interval() {
+        let verdicts = ab_verdicts(&RESULTS, "").unwrap();
+        let comparison = verdicts.comparison;
+        let mut series = Judged {
+            change: Some(0.25),
+            interval: Some([0.0, 0.5]),
+            tolerance: 0.125,
+            ..comparison.series[0].clone()
+        };
+        let axis = shared_axis(&[series.clone()]);
 
-    let bar = IntervalBar::of(&series, axis).unwrap();
-    assert_eq!(bar.tolerance, "M61 0H99V16H61Z");
-    assert_eq!(bar.zero, "M80 0V16");
-    assert_eq!(bar.range, "M80 8H156M118 3V13");
+        let bar = IntervalBar::of(&series, axis).unwrap();
+        assert_eq!(bar.tolerance, "M61 0H99V16H61Z");
+        assert_eq!(bar.zero, "M80 0V16");
+        assert_eq!(bar.range, "M80 8H156M118 3V13");
 
-    series.interval = None;
-    assert_eq!(IntervalBar::of(&series, axis), None);
+        series.interval = None;
+        assert_eq!(IntervalBar::of(&series, axis), None);
+    }
 }
