@@ -5,51 +5,55 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use crate::dashboard::results::analysis::Analysis;
-use crate::dashboard::results::filter::SeriesFilter;
-use crate::dashboard::results::ranking::{fastest, have_rows, joined};
-use crate::render::{Table, noise_by_device};
+use crate::dashboard::results::filter::Filter;
+use crate::dashboard::results::noise::noise;
+use crate::dashboard::results::ranking::{Ranking, fastest};
 use crate::web::components::{CsvButton, EmptyState, RowLimit, ShowMore, TitledTable};
 
 #[component]
 pub fn Fastest(
     analysis: Memo<Arc<Analysis>>,
-    filter: Memo<SeriesFilter>,
+    filter: Memo<Filter>,
     limit: RowLimit,
 ) -> impl IntoView {
-    let tables = Memo::new(move |_| fastest(&analysis.get(), &filter.get()));
+    let ranking = Memo::new(move |_| fastest(&analysis.get(), &filter.get()));
 
-    view! { <Ranking title="Which is fastest" file_name="fastest.csv" tables limit /> }
+    view! { <Tables title="Which is fastest" file_name="fastest.csv" ranking limit /> }
 }
 
 #[component]
-pub fn Noise(analysis: Memo<Arc<Analysis>>, limit: RowLimit) -> impl IntoView {
-    let tables = Memo::new(move |_| vec![noise_by_device(&analysis.get().history)]);
+pub fn Noise(
+    analysis: Memo<Arc<Analysis>>,
+    filter: Memo<Filter>,
+    limit: RowLimit,
+) -> impl IntoView {
+    let ranking = Memo::new(move |_| noise(&analysis.get(), &filter.get()));
 
-    view! { <Ranking title="Noise from run to run" file_name="noise.csv" tables limit /> }
+    view! { <Tables title="Noise from run to run" file_name="noise.csv" ranking limit /> }
 }
 
 /// Here the limit counts tables.
 #[component]
-fn Ranking(
+fn Tables(
     title: &'static str,
     file_name: &'static str,
-    tables: Memo<Vec<Table>>,
+    ranking: Memo<Ranking>,
     limit: RowLimit,
 ) -> impl IntoView {
-    let total = Signal::derive(move || tables.read().len());
+    let total = Signal::derive(move || ranking.read().tables.len());
     let shown = move || {
-        let shown = tables.get().into_iter().take(limit.get());
+        let shown = ranking.get().tables.into_iter().take(limit.get());
         shown
             .map(|table| view! { <TitledTable table /> })
             .collect_view()
     };
 
     view! {
-        <Show when=move || have_rows(&tables.read()) fallback=NothingToRank>
+        <Show when=move || total.get() != 0 fallback=NothingToRank>
             <div class="stack">
                 <div class="bar">
                     <h2>{title}</h2>
-                    <CsvButton file_name table=move || joined(&tables.read_untracked()) />
+                    <CsvButton file_name table=move || ranking.get_untracked().csv />
                 </div>
                 {shown}
                 <ShowMore limit total />
