@@ -41,8 +41,24 @@ pub struct Square {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Hyperlink {
-    pub label: &'static str,
+    pub label: String,
     pub url: String,
+}
+
+impl Hyperlink {
+    pub fn new(label: impl Into<String>, url: impl Into<String>) -> Self {
+        Self {
+            label: label.into(),
+            url: url.into(),
+        }
+    }
+}
+
+/// Words that lead to a page, where there is one.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Mention {
+    pub text: String,
+    pub url: Option<String>,
 }
 
 /// What a square needs in order to draw a series, and to open it.

@@ -6,6 +6,7 @@ pub mod catalog_source;
 pub mod choice;
 pub mod chosen_file;
 pub mod connection;
+pub mod credentials;
 pub mod grid;
 pub mod key;
 pub mod link;
@@ -15,5 +16,8 @@ pub mod remedy;
 pub mod request;
 pub mod results;
 pub mod run;
+mod secrets;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod site;
 #[cfg(test)]
 mod testing;

@@ -1,117 +1,108 @@
-// The page's Results view.
+// The results view, from an alert to the request that settles it.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { after, describe, test } from "node:test";
-import { assertAccessible, field, launch, press, see, visit } from "../support/browser.js";
-import { TOKEN, sha } from "../support/github.js";
-import { nightly, record } from "../support/records.js";
-import { zip } from "../support/zip.js";
+import { after, test } from "node:test";
+import {
+  assertAccessible,
+  copyWith,
+  exportCsv,
+  field,
+  launch,
+  press,
+  rowsOf,
+  see,
+  seeHeading,
+  unfold,
+  visit,
+  visitResults,
+} from "../support/browser.js";
+import { REPO, sha } from "../support/github.js";
+import { abRecords, nightly, record } from "../support/records.js";
 
-const NIGHTLY = JSON.stringify(nightly());
 const NIGHTLY_SUMMARY = "2 series: 1 regressed, 1 steady";
 
 const browser = await launch();
 after(() => browser.close());
 
-/** Opens the view with no results in it. */
-async function visitEmpty(t, files) {
-  const space = await visit(t, browser, "?view=results", files);
-  await see(space.page, "Drop result files");
-  return space;
-}
+test("a bare page says what it is for, and its sample shows the whole loop", async (t) => {
+  const { page, github } = await visit(t, browser, "");
+  await see(page, "tells a real change from noise");
+  await press(page, "See sample results");
 
-async function dropFile(page, name, bytes) {
-  const dataTransfer = await page.evaluateHandle(
-    (file) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(file.bytes)], file.name));
-      return transfer;
-    },
-    { name, bytes: [...bytes] },
+  const alert = page.getByRole("article");
+  await see(alert, "confirmed");
+  await see(alert, /Culprit: \w+ Check the bounds in every kernel/);
+  await alert.getByRole("img", { name: /Chart of/ }).waitFor();
+
+  await press(page, "Bisections");
+  const commits = await rowsOf(page, "The commits that it measured");
+  assert.deepEqual(
+    commits.map(([role]) => role),
+    ["good", "", "culprit", "bad"],
   );
-  await page.getByText("Drop result files").dispatchEvent("drop", { dataTransfer });
-}
+  assert.equal(github.requests.length, 0);
+});
 
-async function loadWithToken(page, source) {
-  await page.getByText("Repository and token").click();
-  await field(page, "Token").fill(TOKEN);
-  await page.getByLabel("From a URL or a run").fill(source);
-  await page.keyboard.press("Enter");
-}
+test("an alert links its commits, and opens the requests that confirm and bisect it", async (t) => {
+  const { page } = await visitResults(t, browser, nightly());
+  const [good, bad] = [30, 31].map((run) => sha(`commit ${run}`));
 
-async function exportCsv(page) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Export CSV")]);
-  return readFileSync(await download.path(), "utf8");
-}
+  await seeHeading(page, "1 open alert");
+  const range = await page.getByRole("article").getByRole("link").getAttribute("href");
+  assert.ok(range.endsWith(`/${REPO}/compare/${good}...${bad}`), range);
 
-describe("results come from", () => {
-  test("files, of which a broken one is reported", async (t) => {
-    const { page, write, folder } = await visitEmpty(t);
-    await assertAccessible(page);
+  for (const [button, bisects] of [
+    ["Confirm it", false],
+    ["Bisect it", true],
+  ]) {
+    await press(page, button);
+    await page.getByRole("button", { name: "Remove mv3" }).waitFor();
 
-    write("a.json", NIGHTLY);
-    write("cut.json", NIGHTLY.slice(0, 90));
-    const paths = [join(folder, "a.json"), join(folder, "cut.json")];
-    await page.getByLabel("Choose files").setInputFiles(paths);
+    assert.equal(await field(page, "Base branch or commit").inputValue(), good);
+    assert.equal(await field(page, "Head commit").inputValue(), bad);
+    assert.equal(await field(page, "Find the commit between them").isChecked(), bisects);
+    await page.goBack();
+  }
+});
 
-    await see(page, NIGHTLY_SUMMARY);
-    await see(page.getByRole("alert"), "cut.json: line 1: the JSON ends in the middle");
-  });
+test("the copied command accepts the alert, which then leaves the page", async (t) => {
+  const { page, ok, write, folder } = await visit(t, browser, "?view=results");
+  write("store/r.json", nightly());
+  write("benchmatrix.toml", "version = 1\n");
 
-  test("a folder", async (t) => {
-    const { page, write, folder } = await visitEmpty(t);
-    write("store/a.json", NIGHTLY);
+  await page.getByLabel("Choose a folder").setInputFiles(`${folder}/store`);
+  const command = await copyWith(page, "Copy the command to accept it");
+  const [words] = command.split(" --reason ");
+  await ok(`${words.replace("benchmatrix ", "")} --reason Wanted`);
 
-    await page.getByLabel("Choose a folder").setInputFiles(join(folder, "store"));
+  await unfold(page, "Load other results");
+  await unfold(page, "The catalog, whose rules");
+  await unfold(page, "Load another catalog");
+  await page.getByLabel("Choose a catalog file").setInputFiles(`${folder}/benchmatrix.toml`);
+  await seeHeading(page, "No open alerts");
+  await see(page, /accepted: \+3\d\.\d% since 2026-02-01/);
+});
 
-    await see(page, NIGHTLY_SUMMARY);
-  });
+test("an A/B verdict shows each interval against the tolerance, and its pairs", async (t) => {
+  const records = [...abRecords(1, 1.3), ...abRecords(1, 1, { model: "mv2" })];
+  const { page } = await visitResults(t, browser, records);
 
-  test("a dropped zip", async (t) => {
-    const { page } = await visitEmpty(t);
+  const [slower, same] = await rowsOf(page, "Changes");
+  assert.deepEqual([slower[0], same[0]], ["regressed", "unchanged"]);
+  assert.match(slower[3], /^\+2\d\.\d% to \+3\d\.\d%; tolerance ±10\.0%$/);
+  assert.equal(await page.locator("svg.interval").count(), 2);
 
-    await dropFile(page, "artifact.zip", zip({ "v3/a.json": NIGHTLY }));
-
-    await see(page, NIGHTLY_SUMMARY);
-  });
-
-  test("a bundle's URL and a run, whose artifact's host gets no token", async (t) => {
-    const files = {};
-    const { page, github, ok, url, write } = await visitEmpty(t, files);
-
-    write("store/a.json", NIGHTLY);
-    const packed = await ok("pack store");
-    files["bundle.json"] = packed.stdout;
-
-    const run = github.addPassedRun();
-    github.addArtifact(run, "benchmark-results-1", { "a.json": NIGHTLY });
-
-    for (const source of ["bundle.json", run.html_url]) {
-      await page.goto(`${url}?view=results`);
-      await see(page, "Drop result files");
-
-      await loadWithToken(page, source);
-      await see(page, NIGHTLY_SUMMARY);
-    }
-    assert.deepEqual(github.blobAuthorizations, [undefined]);
-  });
-
-  test("the sample", async (t) => {
-    const { page } = await visitEmpty(t);
-
-    await press(page, "Load sample data");
-
-    await see(page, "Sample data: these numbers are invented");
-    await see(page, /1 regressed, 1 failed, 1 silent, 1 improved/);
-    await assertAccessible(page);
-  });
+  await press(page, "Show pairs");
+  const pairs = await rowsOf(page, "Pairs");
+  assert.equal(pairs.length, 8);
+  assert.ok(
+    pairs.every(([, , , change]) => /^\+(2|3)\d\.\d%$/.test(change)),
+    String(pairs),
+  );
 });
 
 test("a regression leads to its commit, its args, a comparison and a new request", async (t) => {
   const namedLikeFormula = [38, 39, 40].map((run) => record(run, 1, { model: "=cmd()" }));
-  const files = { "r.json": JSON.stringify([...namedLikeFormula, ...nightly()]) };
-  const { page } = await visit(t, browser, "?view=results&src=r.json", files);
+  const { page } = await visitResults(t, browser, [...namedLikeFormula, ...nightly()]);
 
   // The regression is the first row, and a spreadsheet won't run a model's name.
   await see(page.getByRole("row").nth(1), /regressed: \+(29|30|31)\.\d% since 2026-02-01/);
@@ -140,10 +131,10 @@ test("a regression leads to its commit, its args, a comparison and a new request
   await see(page, "quietest first");
   await assertAccessible(page);
 
-  // Up to this day nothing had regressed.
+  // The third series began after this day.
   await press(page, "Overview");
   await field(page, "To").fill("2026-01-25");
-  await see(page, "2 series: 2 steady");
+  await see(page, NIGHTLY_SUMMARY);
 
   await page.getByLabel(/Select mv2/).check();
   await press(page, "Run the 1 selected again");
@@ -151,5 +142,5 @@ test("a regression leads to its commit, its args, a comparison and a new request
   assert.match(page.url(), /models=mv2&devices=samsung_galaxy_s22\+public&configs=xnnpack_q8/);
 
   await page.goBack();
-  await see(page, "2 series: 2 steady");
+  await see(page, NIGHTLY_SUMMARY);
 });

@@ -1,14 +1,16 @@
-//! Every series that passes the filters, most urgent first.
+//! The open alerts, and under them every series that passes the filters, most urgent first.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::rerun::run_again;
-use crate::dashboard::remark::Remark;
+use super::alerts::OpenAlerts;
+use super::rerun::ask_for;
 use crate::dashboard::results::analysis::Analysis;
-use crate::dashboard::results::filter::SeriesFilter;
+use crate::dashboard::results::filter::Filter;
 use crate::dashboard::results::overview;
+use crate::dashboard::results::repo_pages::RepoPages;
+use crate::dashboard::results::rerun::{rerun_label, rerun_request};
 use crate::web::components::{CsvButton, EmptyState, PickedSeries, RemarkList};
 use crate::web::components::{RowLimit, SquareGrid};
 use crate::web::state::use_shared;
@@ -16,7 +18,8 @@ use crate::web::state::use_shared;
 #[component]
 pub fn Overview(
     analysis: Memo<Arc<Analysis>>,
-    filter: Memo<SeriesFilter>,
+    filter: Memo<Filter>,
+    pages: Memo<RepoPages>,
     limit: RowLimit,
     picked: PickedSeries,
 ) -> impl IntoView {
@@ -25,14 +28,12 @@ pub fn Overview(
 
     let headline = move || overview::headline(&analysis.get(), &filter.get());
     let table = move || overview::csv_table(&analysis.get_untracked(), &filter.get_untracked());
-    let notes = move || {
-        let notes = analysis.get().history.notes.clone();
-        view! { <RemarkList remarks=notes.into_iter().map(Remark::Info).collect() /> }
-    };
 
     view! {
-        <Show when=has_rows fallback=NoSeries>
-            <div class="stack">
+        <div class="stack">
+            <OpenAlerts analysis filter pages />
+            {move || view! { <RemarkList remarks=overview::notes(&analysis.get()) /> }}
+            <Show when=has_rows fallback=NoSeries>
                 <div class="bar">
                     <div role="status">
                         <h2>{headline}</h2>
@@ -42,10 +43,9 @@ pub fn Overview(
                         <CsvButton file_name="overview.csv" table />
                     </div>
                 </div>
-                {notes}
                 <SquareGrid title="Results" grid limit picked />
-            </div>
-        </Show>
+            </Show>
+        </div>
     }
     .into_any()
 }
@@ -63,18 +63,16 @@ fn NoSeries() -> impl IntoView {
 #[component]
 fn RunAgainButton(
     analysis: Memo<Arc<Analysis>>,
-    filter: Memo<SeriesFilter>,
+    filter: Memo<Filter>,
     picked: PickedSeries,
 ) -> impl IntoView {
     let state = use_shared();
 
-    let label = move || match picked.read().len() {
-        0 => "Run these again".into(),
-        count => format!("Run the {count} selected again"),
-    };
+    let label = move || rerun_label(&analysis.get(), &filter.get(), &picked.get());
     let on_click = move |_| {
-        let keys = overview::to_run_again(&analysis.get(), &filter.get(), &picked.get());
-        run_again(state, &keys);
+        let analysis = analysis.get();
+        let request = rerun_request(&analysis, &filter.get(), &picked.get());
+        ask_for(state, &request, &analysis.results);
     };
 
     view! { <button type="button" on:click=on_click>{label}</button> }.into_any()

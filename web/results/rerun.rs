@@ -1,17 +1,17 @@
-//! Asking for series to be measured again.
+//! Asking for something in the results to be measured.
 
-use leptos::prelude::*;
-
-use crate::dashboard::results::overview::{attributes, request_to_measure};
-use crate::record::SeriesKey;
+use crate::dashboard::results::rerun::{attributes, open_request};
+use crate::dashboard::results::result_set::ResultSet;
+use crate::plan::Request;
 use crate::web::state::Shared;
 
 /// The page opens the request. A widget leaves that to its host, through the event.
-pub fn run_again(state: Shared, keys: &[SeriesKey]) {
-    let request = request_to_measure(&state.catalog.get_untracked(), keys);
-    state.host().emit("bench-request", &attributes(&request));
+pub fn ask_for(state: Shared, request: &Request, results: &ResultSet) {
+    state
+        .host()
+        .emit("bench-request", &attributes(request, results));
 
     if state.host().is_page() {
-        state.link.update(|link| link.open_request(&request));
+        state.edit(|link| open_request(link, request, results));
     }
 }

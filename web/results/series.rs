@@ -5,10 +5,13 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::chart::SeriesChart;
-use super::rerun::run_again;
+use super::rerun::ask_for;
 use crate::dashboard::grid::Hyperlink;
 use crate::dashboard::key;
 use crate::dashboard::results::analysis::Analysis;
+use crate::dashboard::results::filter::Filter;
+use crate::dashboard::results::repo_pages::RepoPages;
+use crate::dashboard::results::rerun::request_for_series;
 use crate::dashboard::results::series::{OpenSeries, Readout};
 use crate::web::components::{CsvButton, EmptyState, ExternalLink, TitledTable};
 use crate::web::state::use_shared;
@@ -17,9 +20,16 @@ const LEGEND: &str = "Dots are runs, the band is their noise, a dashed line is a
                       and ✕ a failure. Arrow keys move through the runs.";
 
 #[component]
-pub fn SeriesPage(analysis: Arc<Analysis>, id: String) -> impl IntoView {
-    match OpenSeries::find(analysis, &id) {
-        Some(series) => view! { <SeriesDetails series /> }.into_any(),
+pub fn SeriesPage(
+    analysis: Memo<Arc<Analysis>>,
+    id: String,
+    filter: Memo<Filter>,
+    pages: Memo<RepoPages>,
+) -> impl IntoView {
+    let period = Memo::new(move |_| filter.get().period);
+
+    move || match OpenSeries::find(analysis.get(), &id, &period.get()) {
+        Some(series) => view! { <SeriesDetails series pages /> }.into_any(),
         None => view! {
             <EmptyState
                 title="These results have no such series"
@@ -33,7 +43,7 @@ pub fn SeriesPage(analysis: Arc<Analysis>, id: String) -> impl IntoView {
 }
 
 #[component]
-fn SeriesDetails(series: OpenSeries) -> impl IntoView {
+fn SeriesDetails(series: OpenSeries, pages: Memo<RepoPages>) -> impl IntoView {
     let chosen = RwSignal::new(series.last_position());
     let changes = series.changes_table();
 
@@ -43,11 +53,12 @@ fn SeriesDetails(series: OpenSeries) -> impl IntoView {
                 <h2>{series.title()}</h2>
                 <SeriesActions series=series.clone() />
             </div>
+            <p>{series.standing()}</p>
             <p class="muted">{series.facts()}</p>
             <div class="beside">
                 <div class="stack tight">
                     <SeriesChart series=series.clone() chosen />
-                    <RunReadout series=series.clone() chosen />
+                    <RunReadout series=series.clone() chosen pages />
                     <p class="muted">{LEGEND}</p>
                 </div>
                 <div class="stack">
@@ -63,15 +74,18 @@ fn SeriesDetails(series: OpenSeries) -> impl IntoView {
 #[component]
 fn SeriesActions(series: OpenSeries) -> impl IntoView {
     let state = use_shared();
-    let keys = [series.series().key.clone()];
+    let series = StoredValue::new(series);
+    let run_again = move |_| {
+        let series = series.get_value();
+        let request = request_for_series(series.results(), series.series());
+        ask_for(state, &request, series.results());
+    };
 
     view! {
         <div class="row">
             <BackButton />
-            <button type="button" on:click=move |_| run_again(state, &keys)>
-                "Run this again"
-            </button>
-            <CsvButton file_name="series.csv" table=move || series.csv_table() />
+            <button type="button" on:click=run_again>"Run this again"</button>
+            <CsvButton file_name="series.csv" table=move || series.get_value().csv_table() />
         </div>
     }
     .into_any()
@@ -88,12 +102,13 @@ fn BackButton() -> impl IntoView {
 }
 
 #[component]
-fn RunReadout(series: OpenSeries, chosen: RwSignal<usize>) -> impl IntoView {
-    let state = use_shared();
-
+fn RunReadout(
+    series: OpenSeries,
+    chosen: RwSignal<usize>,
+    pages: Memo<RepoPages>,
+) -> impl IntoView {
     let readout = move || {
-        let site = state.access().site();
-        let Readout { text, links } = series.readout(chosen.get(), &site, &state.peek(key::REPO));
+        let Readout { text, links } = series.readout(chosen.get(), &pages.get());
         let links = links
             .into_iter()
             .map(|Hyperlink { label, url }| view! { <ExternalLink label url /> });
@@ -111,9 +126,7 @@ fn RunReadout(series: OpenSeries, chosen: RwSignal<usize>) -> impl IntoView {
 
 #[component]
 fn RunArgs(series: OpenSeries, chosen: RwSignal<usize>) -> impl IntoView {
-    let catalog = use_shared().catalog;
-
-    move || match series.args_table(chosen.get(), &catalog.get()) {
+    move || match series.args_table(chosen.get()) {
         Some(table) => view! { <TitledTable table /> }.into_any(),
         None => view! {
             <p class="muted">"Neither the results nor the catalog give this config's args."</p>

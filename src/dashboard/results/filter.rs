@@ -1,22 +1,31 @@
-//! Which results are shown: a branch and dates choose the runs, and four facets the series.
+//! Which results are shown. All are judged first, so a filter changes no verdict.
 
 use std::collections::BTreeSet;
 use std::iter::once;
 
-use crate::catalog::Catalog;
+use itertools::Itertools;
+
 use crate::dashboard::choice::{Choice, Menu};
 use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::record::SeriesKey;
-use crate::store::{DAY, Dataset};
+use crate::store::{DAY, RunInfo};
 use crate::time;
-use crate::verdict::prepare_history;
 
-/// The runs that are analysed.
+/// What history calls a series that hasn't moved, and what a comparison calls it.
+const UNMOVED: [&str; 2] = ["steady", "unchanged"];
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Filter {
+    /// The value that each chosen facet must have.
+    facets: Vec<(Facet, String)>,
+    /// Empty for all.
+    verdict: String,
+    pub period: Period,
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Period {
-    /// Without one, the branch with most runs.
-    branch: Option<String>,
     /// In seconds since the epoch.
     times: std::ops::Range<i64>,
 }
@@ -30,29 +39,49 @@ pub enum Facet {
     Metric,
 }
 
-/// The value that each chosen facet must have.
-#[derive(Debug, Clone, PartialEq)]
-pub struct SeriesFilter {
-    wanted: Vec<(Facet, String)>,
+/// What a tab has to filter.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Filterable {
+    pub keys: Vec<SeriesKey>,
+    /// Most urgent first.
+    pub verdicts: Vec<&'static str>,
 }
 
-impl Period {
+impl Filter {
     pub fn of(link: &Link) -> Self {
+        let chosen = Facet::ALL.into_iter().filter(|facet| link.has(facet.key()));
         let start = time::parse(link.get(key::FROM));
         let end = time::parse(link.get(key::TO)).map(|last_day| last_day + DAY);
 
         Self {
-            branch: link.has(key::ON).then(|| link.get(key::ON).into()),
-            times: start.unwrap_or(i64::MIN)..end.unwrap_or(i64::MAX),
+            facets: chosen.map(|it| (it, link.get(it.key()).into())).collect(),
+            verdict: link.get(key::VERDICT).to_ascii_lowercase(),
+            period: Period {
+                times: start.unwrap_or(i64::MIN)..end.unwrap_or(i64::MAX),
+            },
         }
     }
 
-    /// A run without a time is in every period.
-    pub fn select(&self, all: &Dataset, catalog: &Catalog) -> Dataset {
-        let is_within = |time| self.times.contains(&time);
+    /// A failure stands for every metric of its cell, and a failed export for every device.
+    pub fn admits(&self, key: &SeriesKey) -> bool {
+        self.facets.iter().all(|(facet, wanted)| {
+            let value = facet.value_in(key);
+            value == *wanted || (value.is_empty() && key.is_of_failure())
+        })
+    }
 
-        let within = all.only(&|run| run.time.is_none_or(is_within), &|_| true);
-        prepare_history(within, catalog, self.branch.as_deref())
+    pub fn admits_verdict(&self, label: &str) -> bool {
+        let wanted = self.verdict.as_str();
+        wanted.is_empty()
+            || wanted == label
+            || [wanted, label].iter().all(|it| UNMOVED.contains(it))
+    }
+}
+
+impl Period {
+    /// A run without a time is in every period.
+    pub fn holds(&self, run: &RunInfo) -> bool {
+        run.time.is_none_or(|time| self.times.contains(&time))
     }
 }
 
@@ -62,10 +91,10 @@ impl Facet {
     /// Its name in a link.
     pub fn key(self) -> &'static str {
         match self {
-            Self::Model => "model",
-            Self::Config => "config",
-            Self::Device => "device",
-            Self::Metric => "metric",
+            Self::Model => key::MODEL,
+            Self::Config => key::CONFIG,
+            Self::Device => key::DEVICE,
+            Self::Metric => key::METRIC,
         }
     }
 
@@ -78,96 +107,66 @@ impl Facet {
         }
     }
 
-    /// "All", and then each value that the results have.
-    pub fn menu(self, all: &Dataset, chosen: &str) -> Menu {
-        let keys = all.series.iter().map(|series| &series.key);
-        let mut values: BTreeSet<_> = keys.map(|key| self.value_in(key)).collect();
-        values.remove("");
-
-        let choices = values.iter().map(|value| Choice::plain(value));
-        Menu::new(once(Choice::new("", "All")).chain(choices), chosen)
-    }
-
     fn value_in(self, key: &SeriesKey) -> String {
         match self {
             Self::Model => key.model.clone(),
             Self::Config => key.config.clone(),
             Self::Device => key.device.to_string(),
-            Self::Metric => key.metric.clone(),
+            Self::Metric => key.shown_metric().into(),
         }
     }
 }
 
-impl SeriesFilter {
-    pub fn of(link: &Link) -> Self {
-        let chosen = Facet::ALL.into_iter().filter(|facet| link.has(facet.key()));
-        let wanted = chosen.map(|facet| (facet, link.get(facet.key()).into()));
-
-        Self {
-            wanted: wanted.collect(),
-        }
+impl Filterable {
+    pub fn facet_menu(&self, facet: Facet, chosen: &str) -> Menu {
+        let values: BTreeSet<_> = self.keys.iter().map(|key| facet.value_in(key)).collect();
+        all_or_one_of(values.iter().map(String::as_str), chosen)
     }
 
-    pub fn admits(&self, key: &SeriesKey) -> bool {
-        self.wanted
-            .iter()
-            .all(|(facet, value)| facet.value_in(key) == *value)
+    pub fn verdict_menu(&self, chosen: &str) -> Menu {
+        all_or_one_of(self.verdicts.iter().copied().unique(), chosen)
     }
 }
 
-pub fn has_several_branches(all: &Dataset) -> bool {
-    all.branches().len() > 1
-}
-
-/// The branch with most runs is the default, so its value is empty.
-pub fn branch_menu(all: &Dataset, chosen: &str) -> Menu {
-    let mut choices: Vec<_> = all.branches().into_iter().map(Choice::plain).collect();
-    if let Some(usual) = choices.first_mut() {
-        usual.value.clear();
-    }
-    Menu::new(choices, chosen)
+fn all_or_one_of<'a>(values: impl Iterator<Item = &'a str>, chosen: &str) -> Menu {
+    let choices = values.filter(|value| !value.is_empty()).map(Choice::plain);
+    Menu::new(once(Choice::new("", "All")).chain(choices), chosen)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dashboard::results::example::{CATALOG, DATASET, filter};
-
-    fn runs_in(all: &Dataset, query: &str) -> usize {
-        Period::of(&Link::parse(query))
-            .select(all, &CATALOG)
-            .runs
-            .len()
-    }
+    use crate::dashboard::results::example::{ANALYSIS, filter};
 
     #[test]
     fn a_period_holds_both_of_its_days() {
-        assert_eq!(runs_in(&DATASET, "from=2026-01-02&to=2026-01-04"), 3);
-        assert_eq!(runs_in(&DATASET, "from=soon"), 60);
-    }
+        let runs_in = |query| {
+            let runs = ANALYSIS.dataset.runs.iter();
+            runs.filter(|run| filter(query).period.holds(run)).count()
+        };
 
-    #[test]
-    fn the_branch_with_most_runs_is_the_default() {
-        let mut all = DATASET.clone();
-        assert!(!has_several_branches(&all));
-
-        all.runs[0].branch = "feature".into();
-        let offered = [Choice::new("", "main"), Choice::plain("feature")];
-        assert!(has_several_branches(&all));
-        assert_eq!(branch_menu(&all, "").choices, offered);
-        assert_eq!([runs_in(&all, ""), runs_in(&all, "on=feature")], [59, 1]);
+        assert_eq!(runs_in("from=2026-01-02&to=2026-01-04"), 3);
+        assert_eq!(runs_in("from=soon"), 60);
     }
 
     #[test]
     fn a_series_must_fit_every_chosen_facet() {
-        let key = &DATASET.series[0].key;
+        let key = &ANALYSIS.dataset.series[0].key;
         let query = format!("model={}&device={}", key.model, key.device);
 
         assert!(filter(&query).admits(key));
         assert!(!filter(&format!("{query}&metric=other")).admits(key));
         assert_eq!(
-            Facet::Metric.menu(&DATASET, "").choices,
+            ANALYSIS.filterable().facet_menu(Facet::Metric, "").choices,
             [Choice::new("", "All"), Choice::plain(&key.metric)]
         );
+    }
+
+    #[test]
+    fn a_failure_is_hidden_only_by_what_it_names() {
+        let failure = &ANALYSIS.dataset.failures[0].key;
+
+        assert!(filter("metric=any").admits(failure));
+        assert!(!filter("model=other").admits(failure));
     }
 }

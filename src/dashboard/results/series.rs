@@ -1,12 +1,17 @@
 //! One series that the user has opened: its words, links and tables.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::alerts::full_name;
 use super::analysis::Analysis;
+use super::filter::Period;
+use super::overview::named_rows;
+use super::repo_pages::RepoPages;
+use super::result_set::ResultSet;
 use super::status::series_id;
-use crate::catalog::{Args, Catalog};
+use crate::catalog::Args;
 use crate::dashboard::grid::Hyperlink;
-use crate::github::Repo;
 use crate::record::ShownUnit;
 use crate::render::{Table, percent, quantity_in, share};
 use crate::store::{Dataset, Point, RunInfo, Series};
@@ -20,6 +25,9 @@ pub struct OpenSeries {
     analysis: Arc<Analysis>,
     index: usize,
     unit: ShownUnit,
+    pub period: Period,
+    /// The positions in that period. There is at least one.
+    pub shown: Range<usize>,
 }
 
 /// What is said under the chart about the chosen run.
@@ -30,18 +38,31 @@ pub struct Readout {
 }
 
 impl OpenSeries {
-    pub fn find(analysis: Arc<Analysis>, id: &str) -> Option<Self> {
-        let all = &analysis.dataset.series;
-        let index = all.iter().position(|it| series_id(&it.key) == id)?;
+    pub fn find(analysis: Arc<Analysis>, id: &str, period: &Period) -> Option<Self> {
+        let Dataset { runs, series, .. } = &analysis.dataset;
+        let index = series.iter().position(|it| series_id(&it.key) == id)?;
 
-        let values = all[index].points.iter().map(|point| point.value);
+        let points = &series[index].points;
+        let is_shown = |point: &Point| period.holds(&runs[point.run]);
+        let shown = points.iter().position(is_shown)?..points.iter().rposition(is_shown)? + 1;
+
+        let values = points.iter().map(|point| point.value);
         let unit = ShownUnit::suiting(&analysis.history.series[index].unit, values);
-
         Some(Self {
             analysis,
             index,
             unit,
+            period: period.clone(),
+            shown,
         })
+    }
+
+    pub fn results(&self) -> &Arc<ResultSet> {
+        &self.analysis.results
+    }
+
+    pub fn shown_points(&self) -> &[Point] {
+        &self.series().points[self.shown.clone()]
     }
 
     /// The one unit of the chart's axis and of all its points.
@@ -62,30 +83,33 @@ impl OpenSeries {
     }
 
     pub fn last_position(&self) -> usize {
-        self.series().points.len().saturating_sub(1)
+        self.shown.end - 1
     }
 
     /// Where a key, named as in a `KeyboardEvent`, moves the chosen run. Other keys give `None`.
     pub fn position_after(&self, key: &str, position: usize) -> Option<usize> {
         match key {
-            "ArrowLeft" => Some(position.saturating_sub(1)),
+            "ArrowLeft" => Some(position.saturating_sub(1).max(self.shown.start)),
             "ArrowRight" => Some(self.last_position().min(position + 1)),
-            "Home" => Some(0),
+            "Home" => Some(self.shown.start),
             "End" => Some(self.last_position()),
             _ => None,
         }
     }
 
     pub fn title(&self) -> String {
-        let key = &self.series().key;
-        format!("{} with {} on {}", key.model, key.config, key.place())
+        full_name(&self.series().key)
+    }
+
+    pub fn standing(&self) -> String {
+        self.analysis.at(self.index).standing.describe()
     }
 
     pub fn facts(&self) -> String {
         let trend = self.trend();
         let better = trend.better.name();
         let runs = count(trend.runs, "run");
-        let mut facts = format!("{}, {better} is better. {runs}.", trend.key.metric);
+        let mut facts = format!("{runs}, in which {better} is better.");
 
         if trend.noise.is_some() {
             let noise = share(trend.noise);
@@ -104,26 +128,39 @@ impl OpenSeries {
         format!("{when}: {}", quantity_in(point.value, &self.unit))
     }
 
-    /// `site` is GitHub's web address, and `usual_repo` stands in where the run names none.
-    pub fn readout(&self, position: usize, site: &str, usual_repo: &str) -> Readout {
-        match self.series().points.get(position) {
-            Some(point) => Readout {
-                text: self.describe(point),
-                links: links_to(self.run_of(point), site, usual_repo),
-            },
-            None => Readout::default(),
+    pub fn readout(&self, position: usize, pages: &RepoPages) -> Readout {
+        let Some(point) = self.series().points.get(position) else {
+            return Readout::default();
+        };
+        let run = self.run_of(point);
+        let pages = pages.of_run(run);
+
+        let commit = pages
+            .commit(&run.commit)
+            .map(|url| Hyperlink::new("commit", url));
+        let log = run
+            .id
+            .and_then(|id| pages.run(id))
+            .map(|url| Hyperlink::new("run", url));
+        Readout {
+            text: self.describe(point),
+            links: commit.into_iter().chain(log).collect(),
         }
     }
 
     /// The config's args as the run recorded them, or else as the catalog has them today.
-    pub fn args_table(&self, position: usize, catalog: &Catalog) -> Option<Table> {
+    pub fn args_table(&self, position: usize) -> Option<Table> {
         if let Some(point) = self.series().points.get(position)
             && let Ok(recorded) = serde_json::from_str(&point.detail.args)
         {
             return Some(args_table("How it was exported", &recorded));
         }
 
-        let todays = &catalog.config(&self.series().key.config)?.args;
+        let todays = &self
+            .results()
+            .catalog
+            .config(&self.series().key.config)?
+            .args;
         (!todays.is_empty()).then(|| args_table("The config's args in today's catalog", todays))
     }
 
@@ -144,18 +181,20 @@ impl OpenSeries {
     }
 
     pub fn csv_table(&self) -> Table {
-        let rows = self.series().points.iter().map(|point| {
+        let rows = self.shown_points().iter().map(|point| {
             let run = self.run_of(point);
-            [
+            let fields = [
                 run.time.map(time::date).unwrap_or_default(),
                 run.commit.clone(),
                 run.id.map(|id| id.to_string()).unwrap_or_default(),
                 point.value.to_string(),
+                self.trend().unit.clone(),
                 point.detail.args.clone(),
-            ]
+            ];
+            (&self.series().key, fields)
         });
 
-        Table::new("", ["date", "commit", "run", "value", "args"], rows)
+        named_rows(["date", "commit", "run", "value", "unit", "args"], rows)
     }
 
     fn run_of(&self, point: &Point) -> &RunInfo {
@@ -173,45 +212,27 @@ fn args_table(title: &str, args: &Args) -> Table {
     Table::new(title, ["arg", "value"], rows)
 }
 
-/// The repository and the commit come from a results file, so both are checked.
-fn links_to(run: &RunInfo, site: &str, usual_repo: &str) -> Vec<Hyperlink> {
-    let repo = match run.repo.as_str() {
-        "" => usual_repo,
-        named => named,
-    };
-    let Ok(repo) = Repo::parse(repo) else {
-        return Vec::new();
-    };
-
-    let mut links = Vec::new();
-    if !run.commit.is_empty() && run.commit.chars().all(|c| c.is_ascii_hexdigit()) {
-        links.push(Hyperlink {
-            label: "commit",
-            url: format!("{site}/{repo}/commit/{}", run.commit),
-        });
-    }
-    if let Some(id) = run.id {
-        links.push(Hyperlink {
-            label: "run",
-            url: format!("{site}/{repo}/actions/runs/{id}"),
-        });
-    }
-    links
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dashboard::results::example::{ANALYSIS, CATALOG, open};
+    use crate::dashboard::results::example::{ANALYSIS, filter, open};
     use crate::dashboard::results::status::SeriesStatus;
 
     #[test]
     fn a_series_has_its_facts_and_tables() {
         let series = open(SeriesStatus::Regressed);
 
-        assert!(series.title().starts_with("mv3 with xnnpack_q8 on "));
-        assert!(series.facts().contains(" lower is better. 60 runs. Noise "));
-        assert!(series.readout(0, "", "").text.starts_with("2026-01-01 "));
+        assert!(series.title().starts_with("mv3 xnnpack_q8, "));
+        assert!(
+            series
+                .facts()
+                .starts_with("60 runs, in which lower is better. Noise ")
+        );
+        assert!(
+            series
+                .describe(&series.shown_points()[0])
+                .starts_with("2026-01-01 ")
+        );
         assert!(
             series
                 .changes_table()
@@ -219,17 +240,11 @@ mod tests {
                 .csv()
                 .contains("regressed +")
         );
-        assert!(
-            series
-                .args_table(0, &CATALOG)
-                .unwrap()
-                .csv()
-                .contains("xnnpack")
-        );
+        assert!(series.args_table(0).unwrap().csv().contains("xnnpack"));
         assert_eq!(series.csv_table().csv().lines().count(), 61);
 
         assert_eq!(open(SeriesStatus::Steady).changes_table(), None);
-        assert!(OpenSeries::find(ANALYSIS.clone(), "nope").is_none());
+        assert!(OpenSeries::find(ANALYSIS.clone(), "nope", &series.period).is_none());
     }
 
     #[test]
@@ -244,23 +259,20 @@ mod tests {
     }
 
     #[test]
-    fn only_a_real_repository_and_commit_are_linked() {
-        let urls = |repo: &str, commit: &str| {
-            let run = RunInfo {
-                id: Some(7),
-                repo: repo.into(),
-                commit: commit.into(),
-                ..RunInfo::default()
-            };
-            let links = links_to(&run, "SITE", "o/usual");
-            Vec::from_iter(links.into_iter().map(|link| link.url))
-        };
+    fn dates_choose_the_runs_of_the_keys_and_of_the_csv() {
+        let id = series_id(&open(SeriesStatus::Regressed).series().key);
+        let period = filter("from=2026-01-03&to=2026-01-04").period;
+        let series = OpenSeries::find(ANALYSIS.clone(), &id, &period).unwrap();
 
+        assert_eq!(series.position_after("ArrowLeft", 2), Some(2));
+        assert_eq!(series.last_position(), 3);
+
+        let csv = series.csv_table().csv();
         assert_eq!(
-            urls("", "abc"),
-            ["SITE/o/usual/commit/abc", "SITE/o/usual/actions/runs/7"]
+            csv.lines()
+                .filter(|line| line.starts_with("mv3,xnnpack_q8,"))
+                .count(),
+            2
         );
-        assert_eq!(urls("o/r", "../x"), ["SITE/o/r/actions/runs/7"]);
-        assert!(urls("javascript:alert(1)", "abc").is_empty());
     }
 }
