@@ -19,7 +19,7 @@ const READABLE = {
 };
 
 export default [
-  { ignores: ["dist", "target"] },
+  { ignores: ["src/readers/examples", "dist", "target"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", ...READABLE } },
   {

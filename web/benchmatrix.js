@@ -1,9 +1,11 @@
 // Defines <bench-matrix>, and exports plan, compare and history. The logic is all in the wasm
-// module. This is one file because embedders link to it, and it is shipped without a bundler.
+// module. The files beside this one are shipped as they are, without a bundler.
+import { ATTRIBUTES, REQUEST_ATTRIBUTES, attribute, queryOf } from "./benchmatrix-attributes.js";
+import { Host, PageHost } from "./benchmatrix-host.js";
+import { ignoreDoubleClicks, keepFocus } from "./benchmatrix-input.js";
 import init, * as wasm from "./benchmatrix-web.js";
 
 /** @import * as Api from "./types.d.ts" */
-/** @typedef {{ path: string, file: File }} FoundFile */
 
 await init({ module_or_path: wasmSource() });
 
@@ -66,326 +68,6 @@ function asFiles(name, results) {
   return texts.map((text, index) => [`${name} ${index + 1}`, text]);
 }
 
-// The hosts, whose methods the wasm module calls
-
-/** What a view asks of the browser. A widget's host changes no URL and stores nothing. */
-class Host {
-  isPage = false;
-
-  /** @param {Element} element */
-  constructor(element) {
-    this.element = element;
-  }
-
-  /**
-   * Listeners run after the view has finished its own update, so they may change or remove it.
-   * @param {string} name
-   * @param {unknown} detail
-   */
-  emit(name, detail) {
-    queueMicrotask(() => {
-      const event = new CustomEvent(name, { detail, bubbles: true, composed: true });
-      this.element.dispatchEvent(event);
-    });
-  }
-
-  /** @param {string} text */
-  async copy(text) {
-    await navigator.clipboard.writeText(text);
-  }
-
-  /**
-   * Offers CSV as a download.
-   * @param {string} name
-   * @param {string} text
-   */
-  save(name, text) {
-    // The byte order mark tells a spreadsheet that the text is UTF-8.
-    const blob = new Blob(["\ufeff", text], { type: "text/csv" });
-    const url = URL.createObjectURL(blob);
-
-    const link = document.createElement("a");
-    link.href = url;
-    link.download = name;
-    link.click();
-
-    URL.revokeObjectURL(url);
-  }
-
-  /**
-   * The absolute form of a URL, or "" if it isn't one.
-   * @param {string} url
-   */
-  resolve(url) {
-    if (!URL.canParse(url, document.baseURI)) return "";
-    return new URL(url, document.baseURI).href;
-  }
-
-  /**
-   * The paths and bytes of the files that were dropped or chosen.
-   * @param {Event} event
-   * @param {number} limit
-   */
-  async files(event, limit) {
-    const found = event instanceof DragEvent ? await droppedFiles(event) : chosenFiles(event);
-    const reads = found.map(async ({ path, file }) => [path, await bytesOf(file, limit)]);
-    return Promise.all(reads);
-  }
-
-  /**
-   * Never resolves once the signal has fired.
-   * @param {number} seconds
-   * @param {AbortSignal} signal
-   * @returns {Promise<void>}
-   */
-  sleep(seconds, signal) {
-    return new Promise((resolve) => {
-      const timer = setTimeout(wake, seconds * 1000);
-      signal.addEventListener("abort", cancel);
-
-      function wake() {
-        signal.removeEventListener("abort", cancel);
-        resolve();
-      }
-
-      function cancel() {
-        clearTimeout(timer);
-      }
-    });
-  }
-
-  /**
-   * A signal that fires with the given one, or when the time is up.
-   * @param {number} seconds
-   * @param {AbortSignal} signal
-   */
-  deadline(seconds, signal) {
-    return AbortSignal.any([signal, AbortSignal.timeout(seconds * 1000)]);
-  }
-}
-
-/** The whole page's host, which keeps its state in the URL and may keep a token for the session. */
-class PageHost extends Host {
-  isPage = true;
-
-  /** @type {string | undefined} */
-  #lastQuery;
-
-  /**
-   * Another view, tab or series is a step in the browser's history. Every other change rewrites
-   * the present step.
-   * @param {string} query
-   */
-  navigate(query) {
-    const hasMoved = placeOf(query) !== placeOf(this.#lastQuery ?? query);
-    // After Back or Forward the browser is there already.
-    const isShown = `?${query}` === location.search;
-    this.#lastQuery = query;
-
-    const url = query ? `?${query}` : location.pathname;
-    if (hasMoved && !isShown) window.history.pushState(null, "", url);
-    else window.history.replaceState(null, "", url);
-  }
-
-  /**
-   * Keeps a token for the session. An empty one forgets what was kept.
-   * @param {string} apiUrl
-   * @param {string} token
-   */
-  keep(apiUrl, token) {
-    if (token) sessionStorage.setItem(tokenKey(apiUrl), token);
-    else sessionStorage.removeItem(tokenKey(apiUrl));
-  }
-
-  /** @param {string} apiUrl */
-  kept(apiUrl) {
-    try {
-      return sessionStorage.getItem(tokenKey(apiUrl)) ?? "";
-    } catch {
-      // A browser that blocks storage throws as soon as `sessionStorage` is read.
-      return "";
-    }
-  }
-}
-
-/**
- * The part of a query that says where the user is.
- * @param {string} query
- */
-function placeOf(query) {
-  const parameters = new URLSearchParams(query);
-  return ["view", "tab", "series"].map((key) => parameters.get(key)).join();
-}
-
-/**
- * A token is kept under its API's URL, so that it is never sent to another.
- * @param {string} apiUrl
- */
-function tokenKey(apiUrl) {
-  return `benchmatrix token ${apiUrl}`;
-}
-
-// Files that the user chooses or drops
-
-/**
- * @param {Event} event
- * @returns {FoundFile[]}
- */
-function chosenFiles(event) {
-  const input = /** @type {HTMLInputElement} */ (event.target);
-  const files = [...(input.files ?? [])];
-
-  // Otherwise choosing the same file again would fire no event.
-  input.value = "";
-  return files.map(withPath);
-}
-
-/**
- * @param {DragEvent} event
- * @returns {Promise<FoundFile[]>}
- */
-async function droppedFiles(event) {
-  // The browser empties the items when the event ends, so all are opened before the first await.
-  const items = [...(event.dataTransfer?.items ?? [])];
-  const found = await Promise.all(items.map(filesOfItem));
-  return found.flat();
-}
-
-/**
- * @param {DataTransferItem} item
- * @returns {Promise<FoundFile[]>}
- */
-async function filesOfItem(item) {
-  const entry = item.webkitGetAsEntry();
-  if (entry?.isDirectory) return filesUnder(entry);
-
-  const file = item.getAsFile();
-  return file ? [withPath(file)] : [];
-}
-
-/**
- * Walks a dropped folder, and leaves out what is hidden, such as `.git`.
- * @param {FileSystemEntry} entry
- * @returns {Promise<FoundFile[]>}
- */
-async function filesUnder(entry) {
-  if (entry.name.startsWith(".")) return [];
-
-  if (entry.isFile) {
-    const fileEntry = /** @type {FileSystemFileEntry} */ (entry);
-    const file = await new Promise((resolve, reject) => fileEntry.file(resolve, reject));
-    return [{ path: entry.fullPath.slice(1), file }];
-  }
-
-  const children = await entriesOf(/** @type {FileSystemDirectoryEntry} */ (entry));
-  const found = await Promise.all(children.map(filesUnder));
-  return found.flat();
-}
-
-/**
- * @param {FileSystemDirectoryEntry} folder
- * @returns {Promise<FileSystemEntry[]>}
- */
-async function entriesOf(folder) {
-  const reader = folder.createReader();
-  const entries = [];
-
-  // A folder is read in batches, of which the last is empty.
-  for (;;) {
-    /** @type {FileSystemEntry[]} */
-    const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-    if (batch.length === 0) return entries;
-    entries.push(...batch);
-  }
-}
-
-/**
- * @param {File} file
- * @returns {FoundFile}
- */
-function withPath(file) {
-  return { path: file.webkitRelativePath || file.name, file };
-}
-
-/**
- * A file's bytes, or null if it is over the limit or can't be read.
- * @param {File} file
- * @param {number} limit
- */
-async function bytesOf(file, limit) {
-  if (file.size > limit) return null;
-
-  const buffer = await file.arrayBuffer().catch(() => null);
-  return buffer ? new Uint8Array(buffer) : null;
-}
-
-// Attributes
-
-/** These are on when they are present without a value, like HTML's own `disabled`. */
-const SWITCHES = ["skip-unsupported", "include-disabled", "strict"];
-
-/** A view's state. The widget has it in attributes, and the page in its query string. */
-const ATTRIBUTES = [
-  // These say which view is shown, and where its data comes from.
-  "view",
-  "catalog",
-  "repo",
-  "workflow",
-  "branch",
-  "src",
-  "run",
-
-  // These are the request.
-  "suite",
-  "models",
-  "os",
-  "devices",
-  "configs",
-  "delegates",
-  "exclude",
-  "set",
-  "against",
-  "repeat",
-  ...SWITCHES,
-
-  // These say which results are shown.
-  "tab",
-  "series",
-  "model",
-  "config",
-  "device",
-  "metric",
-  "on",
-  "from",
-  "to",
-  "base",
-  "tip",
-];
-
-/**
- * @param {Element} element
- * @param {string} name
- */
-function attribute(element, name) {
-  const value = element.getAttribute(name);
-  if (value === "" && SWITCHES.includes(name)) return "true";
-  return value ?? "";
-}
-
-/**
- * The named attributes as a query string, which is how the wasm module takes a view's state.
- * @param {Element} element
- * @param {string[]} names
- */
-function queryOf(element, names) {
-  const parameters = names.map((name) => {
-    // encodeURIComponent throws on half of a surrogate pair.
-    const value = attribute(element, name).toWellFormed();
-    return `${name}=${encodeURIComponent(value)}`;
-  });
-  return parameters.join("&");
-}
-
 // The page and the widget
 
 /** @type {CSSStyleSheet | undefined} */
@@ -406,16 +88,14 @@ function styleSheet() {
  * @param {HTMLElement} element
  */
 function mountPage(element) {
-  const given = new URLSearchParams(location.search);
-  const notGiven = ATTRIBUTES.filter((name) => !given.has(name));
-  const query = `${location.search}&${queryOf(element, notGiven)}`;
-
   document.adoptedStyleSheets.push(styleSheet());
   element.replaceChildren();
+  keepFocus(element);
+  ignoreDoubleClicks(element);
 
   const host = new PageHost(element);
   const apiUrl = attribute(element, "api-url");
-  const mounted = new wasm.Mounted(element, host, query, apiUrl, host.kept(apiUrl));
+  const mounted = new wasm.Mounted(element, host, queryOf(element), location.search, apiUrl, "");
   addEventListener("popstate", () => mounted.open(location.search));
 }
 
@@ -436,17 +116,19 @@ function defineElement() {
       const shadow = this.attachShadow({ mode: "open" });
       shadow.adoptedStyleSheets = [styleSheet()];
       shadow.append(this.#root);
+      keepFocus(this.#root);
+      ignoreDoubleClicks(this.#root);
 
-      this.#takeEarlyToken();
+      this.#takeEarly("token");
     }
 
-    /** A token that was set before this module loaded is a plain property that hides the setter. */
-    #takeEarlyToken() {
-      const early = Object.getOwnPropertyDescriptor(this, "token");
-      if (!early) return;
-
-      const isRemoved = Reflect.deleteProperty(this, "token");
-      if (isRemoved) this.token = early.value;
+    /**
+     * What was set before this module loaded is a plain property, which hides the setter.
+     * @param {"token" | "request"} name
+     */
+    #takeEarly(name) {
+      const early = Object.getOwnPropertyDescriptor(this, name);
+      if (early && Reflect.deleteProperty(this, name)) this[name] = early.value;
     }
 
     /**
@@ -455,27 +137,61 @@ function defineElement() {
      */
     set token(token) {
       this.#token = token ?? "";
-      this.#mounted?.connect(undefined, this.#token);
+      this.#connect();
+    }
+
+    /**
+     * Replaces the whole request, also the parts of it that the user has edited in the view.
+     * @param {Record<string, string>} attributes
+     */
+    set request(attributes) {
+      // These two are not the request's own, so they stay unless it names others.
+      for (const name of ["repo", "catalog"].filter((it) => it in attributes)) {
+        this.setAttribute(name, attributes[name]);
+      }
+
+      for (const name of REQUEST_ATTRIBUTES) {
+        if (name in attributes) this.setAttribute(name, attributes[name]);
+        else this.removeAttribute(name);
+
+        this.#mounted?.set(name, attribute(this, name));
+      }
+    }
+
+    #connect() {
+      this.#mounted?.connect(attribute(this, "api-url"), this.#token);
     }
 
     connectedCallback() {
-      if (this.#mounted) return;
+      // A constructor may not set attributes, so this waits until now.
+      this.#takeEarly("request");
+      if (this.#mounted || !this.isConnected) return;
 
-      const query = queryOf(this, ATTRIBUTES);
+      const host = new Host(this);
       const apiUrl = attribute(this, "api-url");
-      this.#mounted = new wasm.Mounted(this.#root, new Host(this), query, apiUrl, this.#token);
+      this.#mounted = new wasm.Mounted(this.#root, host, queryOf(this), "", apiUrl, this.#token);
     }
 
+    /** The view has updates under way that must end first, and one that is only moved stays. */
     disconnectedCallback() {
-      this.#mounted?.free();
-      this.#mounted = undefined;
+      setTimeout(() => {
+        if (this.isConnected) return;
+
+        this.#mounted?.free();
+        this.#mounted = undefined;
+      });
     }
 
-    /** @param {string} name */
-    attributeChangedCallback(name) {
-      const value = attribute(this, name);
-      if (name === "api-url") this.#mounted?.connect(value, undefined);
-      else this.#mounted?.set(name, value);
+    /**
+     * @param {string} name
+     * @param {string | null} before
+     * @param {string | null} after
+     */
+    attributeChangedCallback(name, before, after) {
+      if (name === "api-url") this.#connect();
+      else this.#mounted?.set(name, attribute(this, name));
+
+      if (before === after) this.#mounted?.reload(name);
     }
   }
 

@@ -15,6 +15,8 @@ export interface Request {
   includeDisabled?: boolean;
   strict?: boolean;
   against?: string;
+  head?: string;
+  bisect?: boolean;
   repeat?: number | string;
 }
 
@@ -144,6 +146,8 @@ export function history(results: Results, catalog?: string): History;
 export interface BenchMatrixElement extends HTMLElement {
   /** For the API at the `api-url` attribute. It can't be read back. */
   set token(token: string);
+  /** Replaces the whole request with these attributes, such as a `bench-request` event's. */
+  set request(attributes: Record<string, string>);
 }
 
 declare global {
@@ -168,7 +172,7 @@ declare global {
       state: "queued" | "running" | "passed" | "failed" | "cancelled" | "skipped";
       url: string;
     }>;
-    /** The attributes of a request for the cells that the user wants to run again. */
+    /** The attributes of a request that the user has made from the results. */
     "bench-request": CustomEvent<Record<string, string>>;
   }
 }

@@ -1,33 +1,40 @@
 // Wires three widgets together by their events: results → request → run → results.
 const [results, request, run] = document.querySelectorAll("bench-matrix");
+const tokenField = /** @type {HTMLInputElement} */ (document.querySelector("#token"));
 
-const REQUEST_ATTRIBUTES = [
-  "suite",
-  "os",
-  "models",
-  "devices",
-  "configs",
-  "exclude",
-  "skip-unsupported",
-];
+/** A widget follows no more runs at once. */
+const MOST_FOLLOWED = 4;
+
+// A request starts one run for each platform's workflow, so there can be several of both.
+const startedRuns = new Set();
+const endedRuns = new Set();
+
+// Each widget talks to GitHub by itself, so each needs the token.
+tokenField.addEventListener("change", () => {
+  for (const widget of [results, request, run]) widget.token = tokenField.value;
+});
 
 // When the user picks results to run again, they replace whatever the request held.
 results.addEventListener("bench-request", ({ detail }) => {
-  for (const name of REQUEST_ATTRIBUTES) {
-    if (name in detail) request.setAttribute(name, detail[name]);
-    else request.removeAttribute(name);
-  }
+  request.request = detail;
   request.scrollIntoView();
 });
 
-// When the request is sent, its run is followed. GitHub doesn't always say which run that is.
+// Another request will have other runs.
+request.addEventListener("bench-plan", () => startedRuns.clear());
+
+// When the request is sent, its runs are followed. GitHub doesn't always say which those are.
 request.addEventListener("bench-dispatch", ({ detail }) => {
+  if (detail.run) startedRuns.add(detail.run);
+
   run.setAttribute("repo", detail.repo);
-  if (detail.run) run.setAttribute("run", String(detail.run));
+  run.setAttribute("run", [...startedRuns].slice(-MOST_FOLLOWED).join());
 });
 
-// When the run ends, its results are shown. A failed run may still have measured some cells.
+// When a run ends, its results join those on show. A failed run may have measured some cells.
 run.addEventListener("bench-run", ({ detail }) => {
-  const hasEnded = detail.state === "passed" || detail.state === "failed";
-  if (hasEnded) results.setAttribute("src", detail.url);
+  if (detail.state !== "passed" && detail.state !== "failed") return;
+
+  endedRuns.add(detail.url);
+  results.setAttribute("src", [...endedRuns].join("\n"));
 });

@@ -1,4 +1,4 @@
-// <bench-matrix> and the exported functions, in someone else's page.
+// <bench-matrix> in someone else's page.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -7,51 +7,18 @@ import {
   eventsFrom,
   field,
   launch,
-  open,
   press,
   see,
+  seeHeading,
   visit,
 } from "../support/browser.js";
-import { until, workspace } from "../support/cli.js";
+import { until } from "../support/cli.js";
+import { embed } from "../support/embed.js";
 import { REPO, TOKEN } from "../support/github.js";
-import { nightly } from "../support/records.js";
-import { site } from "../support/site.js";
-
-const CLASHING_CSS = `
-  * { color: red !important; font: 40px serif !important; letter-spacing: 9px }
-  button, table { display: none !important }`;
+import { record } from "../support/records.js";
 
 const browser = await launch();
 after(() => browser.close());
-
-/** Opens a host page on one origin, with the widget from another. */
-async function embed(t, body) {
-  const space = await workspace(t);
-  const widgetSite = await site(t, space.github.url);
-  const moduleUrl = `${widgetSite}benchmatrix.js`;
-
-  // The widget has a class named "card" too, whose rules must not reach the host's heading.
-  const html = `<!doctype html>
-    <link rel="stylesheet" href="host.css">
-    <script type="module" src="${moduleUrl}"></script>
-    <h2 class="card">Host</h2>
-    ${body}`;
-  const hostUrl = await site(t, space.github.url, { "index.html": html, "host.css": CLASHING_CSS });
-  const page = await open(t, browser, hostUrl);
-
-  /** Calls one of the module's exports in the page. */
-  function call(name, ...args) {
-    return page.evaluate(
-      async ({ moduleUrl, name, args }) => {
-        const module = await import(moduleUrl);
-        return module[name](...args);
-      },
-      { moduleUrl, name, args },
-    );
-  }
-
-  return { ...space, hostUrl, page, call };
-}
 
 function styleOf(locator) {
   return locator.first().evaluate((element) => {
@@ -70,24 +37,11 @@ function hostState() {
   };
 }
 
-/** Keeps seven digits of a fraction, since a logarithm's last ones differ between libraries. */
-function rounded(data) {
-  const text = JSON.stringify(data, (key, value) => {
-    const isFraction = typeof value === "number" && !Number.isInteger(value);
-    return isFraction ? Number(value.toPrecision(7)) : value;
-  });
-  return JSON.parse(text);
-}
-
-function nights(first, last) {
-  return nightly().filter(({ workflow_id: run }) => first <= run && run <= last);
-}
-
 test("two widgets work side by side under clashing CSS, and leave their host alone", async (t) => {
   const widgets = `
     <bench-matrix id="mobile" models="mv3" os="ios"></bench-matrix>
     <bench-matrix id="cuda" catalog="executorch-cuda" suite="all"></bench-matrix>`;
-  const { page, hostUrl } = await embed(t, widgets);
+  const { page, hostUrl } = await embed(t, browser, widgets);
   const mobile = page.locator("#mobile");
   const cuda = page.locator("#cuda");
 
@@ -128,7 +82,7 @@ test("two widgets work side by side under clashing CSS, and leave their host alo
 
 test("a removed widget stops asking, and starts again when it is put back", async (t) => {
   const html = `<bench-matrix view="run" repo="${REPO}"></bench-matrix>`;
-  const { page, github } = await embed(t, html);
+  const { page, github } = await embed(t, browser, html);
   const widget = await page.locator("bench-matrix").elementHandle();
 
   const run = github.addRun();
@@ -147,68 +101,124 @@ test("a removed widget stops asking, and starts again when it is put back", asyn
   await see(page, "Run 100: passed");
 });
 
-test("the example dashboard wires results to request to run", async (t) => {
-  const { page, github } = await visit(t, browser, "dashboard/");
-  const results = page.locator("#results");
-  const request = page.locator("#request");
-  const run = page.locator("#run");
+test("a widget takes attributes that are set late, in any order", async (t) => {
+  const { page, github } = await embed(t, browser, "<bench-matrix></bench-matrix>");
+  await see(page, "Pick a model");
+  github.addRun();
 
-  await results.locator(".square.bad .pick input").first().check();
-  await press(results, "Run the 1 selected again");
-  await request.getByRole("heading", { name: "1 job", exact: true }).waitFor();
+  function set(attributes) {
+    return page.locator("bench-matrix").evaluate((element, all) => {
+      for (const [name, value] of Object.entries(all)) element.setAttribute(name, value);
+    }, attributes);
+  }
+
+  await set({ run: "100", repo: REPO, models: "mv3", os: "android" });
+  await see(page, "Run 100: queued. 2 cells");
+
+  await set({ tab: "noise", src: "sample", view: "results" });
+  await seeHeading(page, "Noise from run to run");
+});
+
+test("a widget that is added and removed at once leaves the others working", async (t) => {
+  const { page } = await embed(t, browser, '<bench-matrix models="mv3"></bench-matrix>');
+  await seeHeading(page, "5 jobs");
+
+  await page.evaluate(async () => {
+    for (const view of ["request", "run", "results"]) {
+      const widget = document.createElement("bench-matrix");
+      widget.setAttribute("view", view);
+      widget.setAttribute("src", "sample");
+      document.body.append(widget);
+      widget.remove();
+    }
+    await new Promise((resolve) => setTimeout(resolve, 100));
+  });
+
+  await press(page, "android");
+  await seeHeading(page, "2 jobs");
+});
+
+test("a widget fills a flex row, and takes only its own properties from the host", async (t) => {
+  const html = '<div id="row"><bench-matrix view="results" src="sample"></bench-matrix></div>';
+  const { page } = await embed(t, browser, html);
+  const shown = page.locator("#row").locator(".card, .verdict, .square, button");
+  const looks = () =>
+    shown.evaluateAll((all) =>
+      all.map((element) => {
+        const { color, backgroundColor, borderColor, borderRadius } = getComputedStyle(element);
+        return [color, backgroundColor, borderColor, borderRadius].join();
+      }),
+    );
+  const style = (text) =>
+    page.locator("#row").evaluate((row, css) => {
+      row.style = css;
+    }, text);
+
+  await see(page, "1 open alert");
+  const usual = await looks();
+  await style("display: flex; --tone: lime; --radius: 40px; --card: lime");
+  assert.deepEqual(await looks(), usual);
+  assert.ok((await page.locator("#row .card").boundingBox()).width > 1000);
+
+  // It is for the cards, and would make a pill of a field.
+  await style("--bm-radius: 40px");
+  const radiusOf = (selector) =>
+    page
+      .locator(`#row ${selector}`)
+      .first()
+      .evaluate((it) => getComputedStyle(it).borderRadius);
+  assert.deepEqual([await radiusOf(".card"), await radiusOf("select")], ["40px", "7px"]);
+});
+
+test("a token that the host sets is used, and can't be read from the widget", async (t) => {
+  const html = `<bench-matrix view="run" repo="${REPO}"></bench-matrix>`;
+  const { page, github } = await embed(t, browser, html);
+  const widget = page.locator("bench-matrix");
+  await see(page, "has no runs");
+
+  await widget.evaluate((element, token) => {
+    element.token = token;
+  }, TOKEN);
+  await until(() => github.requests.at(-1).headers.authorization === `Bearer ${TOKEN}`);
+
+  const readable = await widget.evaluate(({ token, outerHTML, shadowRoot }) => {
+    const values = [...shadowRoot.querySelectorAll("input")].map((input) => input.value);
+    return [token, outerHTML, shadowRoot.innerHTML, ...values].join();
+  });
+  assert.ok(!readable.includes(TOKEN));
+});
+
+test("the example dashboard leads from results to two platforms' runs, and back", async (t) => {
+  const { page, github } = await visit(t, browser, "dashboard/");
+  const [results, request, run] = ["#results", "#request", "#run"].map((id) => page.locator(id));
+  await page.locator("#token").fill(TOKEN);
+
+  // What the request held before must not stay in it.
+  await request.getByRole("combobox", { name: "Models" }).fill("dl3,");
+  await results.getByLabel(/Select mv3 xnnpack_q8 .* on apple_iphone_15/).check();
+  await results.getByLabel(/Select mv3 xnnpack_q8 .* on samsung_galaxy_s22/).check();
+  await press(results, "Run the 2 selected again");
+  await seeHeading(request, "2 jobs");
 
   await field(request, "Repository").fill(REPO);
   await field(request, "Branch").fill("main");
-  await request.evaluate((element, token) => {
-    element.token = token;
-  }, TOKEN);
-  await press(request, "Start run");
-
+  await press(request, "Start 2 runs");
   await see(run, "Run 100: queued");
-  assert.deepEqual(github.runs[0].inputs, {
-    models: "mv3",
-    devices: "apple_iphone_15+public",
-    benchmark_configs: "xnnpack_q8",
-  });
-  await until(async () => (await eventsFrom(page, "run")).length > 0);
+  await see(run, "Run 101: queued");
+  assert.deepEqual(github.runs.map(({ inputs }) => Object.values(inputs)).sort(), [
+    ["mv3", "apple_iphone_15+public", "xnnpack_q8"],
+    ["mv3", "samsung_galaxy_s22+public", "xnnpack_q8"],
+  ]);
   await assertAccessible(page);
-});
 
-test("plan gives in wasm what it gives natively", async (t) => {
-  const { call, json, fails } = await embed(t, "");
-  const cases = [
-    { request: { suite: "nightly" } },
-    { request: { models: "*net*,META-LLAMA/x,nope", devices: "*private", exclude: "*:mps:*" } },
-    { request: { models: "mv3", os: "ios", against: "main", repeat: "3" } },
-    { request: { suite: "all", set: "num_runs=7" }, catalog: "executorch-cuda" },
-  ];
-
-  for (const { request, catalog = "executorch" } of cases) {
-    const flags = Object.entries(request).flatMap(([key, value]) => [`--${key}`, value]);
-    const native = await json(["plan", "--catalog", catalog, "--format", "json", ...flags]);
-    assert.deepEqual(await call("plan", request, catalog), native);
+  for (const [index, ended] of github.runs.entries()) {
+    const records = [record(ended.id, 1, { model: `measured${index}` })];
+    github.addArtifact(ended, "benchmark-results-1", { "r.json": JSON.stringify(records) });
+    github.setJobs(ended, [], "success");
   }
+  await see(results.getByRole("table"), "measured0");
+  await see(results.getByRole("table"), "measured1");
 
-  const refused = { os: "ios", models: ["mv3"], configs: "qnn_q8" };
-  await fails("plan --ios --models mv3 --configs qnn_q8", /Unsupported config/);
-  await assert.rejects(call("plan", refused), /Unsupported config/);
-});
-
-test("compare and history give in wasm what they give natively", async (t) => {
-  const { call, json, write } = await embed(t, "");
-
-  const sides = { history: nights(1, 29), base: nights(30, 30), head: nights(31, 31) };
-  for (const [side, records] of Object.entries(sides)) write(side, records);
-
-  const nativeComparison = await json(
-    "compare --format json --history history --base base --head head",
-  );
-  const wasmComparison = await call("compare", sides);
-  assert.equal(nativeComparison.series[0].verdict, "regressed");
-  assert.deepEqual(rounded(wasmComparison), rounded(nativeComparison));
-
-  write("all", nightly());
-  const nativeHistory = await json("history all --format json");
-  const wasmHistory = await call("history", JSON.stringify(nightly()));
-  assert.deepEqual(rounded(wasmHistory), rounded(nativeHistory));
+  const downloads = github.requests.filter(({ path }) => path.endsWith("/zip"));
+  assert.ok(downloads.every(({ headers }) => headers.authorization === `Bearer ${TOKEN}`));
 });
