@@ -1,11 +1,11 @@
 //! Buttons and links.
 
 use leptos::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 use web_sys::Event;
 
+use crate::dashboard::grid::Mention;
 use crate::render::Table;
-use crate::web::state::use_shared;
+use crate::web::state::{Fleeting, use_shared};
 
 /// A button that is on or off.
 #[component]
@@ -36,6 +36,14 @@ pub fn ExternalLink(#[prop(into)] label: String, url: String) -> impl IntoView {
         </a>
     }
     .into_any()
+}
+
+#[component]
+pub fn MentionLink(mention: Mention) -> impl IntoView {
+    match mention.url {
+        Some(url) => view! { <ExternalLink label=mention.text url /> }.into_any(),
+        None => mention.text.into_any(),
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -77,16 +85,17 @@ enum CopyOutcome {
 pub fn CopyButton(label: &'static str, #[prop(into)] text: Callback<(), String>) -> impl IntoView {
     let state = use_shared();
     let browser = state.browser();
-    let outcome = RwSignal::new(None);
+    let outcome = Fleeting::new(state.era);
 
     let copy = move |_| {
         let text = text.run(());
         let copying = state.host().copy(&text);
+        let slot = outcome.slot();
 
-        spawn_local(async move {
+        browser.spawn(async move {
             match browser.wait(copying).await {
-                Some(_) => outcome.set(Some(CopyOutcome::Copied)),
-                None => outcome.set(Some(CopyOutcome::Denied(text))),
+                Some(_) => slot.set(CopyOutcome::Copied),
+                None => slot.set(CopyOutcome::Denied(text)),
             }
         });
     };

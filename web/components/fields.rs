@@ -56,8 +56,11 @@ pub fn Entry(
     /// The words on its button.
     action: &'static str,
     on_enter: Callback<String>,
+    /// What it holds at first.
+    #[prop(optional)]
+    value: String,
 ) -> impl IntoView {
-    let typed = RwSignal::new(String::new());
+    let typed = RwSignal::new(value);
     let on_input = Callback::new(move |text| typed.set(text));
 
     let submit = move |event: SubmitEvent| {

@@ -1,5 +1,6 @@
 //! Containers.
 
+use leptos::html;
 use leptos::prelude::*;
 
 /// Stands in for content that isn't there yet, and says how to get some.
@@ -22,11 +23,22 @@ pub fn EmptyState(
 #[component]
 pub fn Folded(
     title: &'static str,
-    #[prop(optional)] starts_open: bool,
+    /// It opens whenever this turns true. Only the user closes it.
+    #[prop(optional, into)]
+    opens_when: Signal<bool>,
     children: Children,
 ) -> impl IntoView {
+    let is_wanted = Memo::new(move |_| opens_when.get());
+    let details = NodeRef::<html::Details>::new();
+
+    Effect::new(move || {
+        if let Some(details) = details.get().filter(|_| is_wanted.get()) {
+            details.set_open(true);
+        }
+    });
+
     view! {
-        <details open=starts_open>
+        <details node_ref=details open=is_wanted.get_untracked()>
             <summary>{title}</summary>
             <div class="stack">{children()}</div>
         </details>

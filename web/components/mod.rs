@@ -10,11 +10,15 @@ mod grid;
 mod layout;
 mod messages;
 mod tables;
+mod verdicts;
 
-pub use buttons::{CopyButton, CsvButton, ExternalLink, FileButton, FileChoice, Toggle};
+pub use buttons::{
+    CopyButton, CsvButton, ExternalLink, FileButton, FileChoice, MentionLink, Toggle,
+};
 pub use connection::ConnectionFields;
 pub use fields::{Checkbox, Dropdown, Entry, LinkField, TextField};
 pub use grid::{PickedSeries, SquareGrid};
 pub use layout::{EmptyState, Folded};
-pub use messages::{ErrorAlert, Loading, RemarkList};
+pub use messages::{ErrorAlert, Loading, RemarkList, TaskStatus};
 pub use tables::{RowLimit, ScrollingTable, ShowMore, TitledTable};
+pub use verdicts::{RowAction, VerdictTable};
