@@ -64,3 +64,20 @@ export function nightly() {
     ...steadyRuns({ first: 1, last: 40, level: 5, model: "mv2" }),
   ];
 }
+
+/** The records of an A/B run of `feature` against `main`, whose head takes `factor` as long. */
+export function abRecords(run, factor, { repeats = 8, commits = {}, ...options } = {}) {
+  const { base = sha("main"), head = sha("feature") } = commits;
+  const sides = [
+    { side: "base", commit: base, level: 10 },
+    { side: "head", commit: head, level: 10 * factor },
+  ];
+
+  return sides.flatMap(({ side, commit, level }) =>
+    Array.from({ length: repeats }, (_, index) => {
+      const info = { ...options.info, side, repeat: String(index + 1) };
+      const value = level * wobble(`${side} ${index} ${options.model}`);
+      return record(run, value, { ...options, info, head_sha: commit });
+    }),
+  );
+}

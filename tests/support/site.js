@@ -27,10 +27,22 @@ const POLICY = [
  * Serves `files` over dist/, and gives the site's URL. Every page is deployed with `apiUrl` as its
  * API, so that nothing can reach the real one.
  */
-export async function site(t, apiUrl, files = {}) {
+export function site(t, apiUrl, files = {}) {
+  return host(t, (name) => {
+    const content = files[name] ?? fileIn(DIST, name);
+    return content && name.endsWith(".html") ? withApiUrl(content, apiUrl) : content;
+  });
+}
+
+/** Serves a folder as it is, and gives its URL. */
+export function hostFolder(t, folder) {
+  return host(t, (name) => fileIn(folder, name));
+}
+
+async function host(t, contentOf) {
   const origin = await listen(t, (request, response) => {
     const name = fileName(request.url);
-    const content = name && (files[name] ?? builtFile(name));
+    const content = name && contentOf(name);
     if (!content) {
       response.writeHead(404).end();
       return;
@@ -41,7 +53,7 @@ export async function site(t, apiUrl, files = {}) {
       "content-security-policy": POLICY,
       "access-control-allow-origin": "*",
     });
-    response.end(name.endsWith(".html") ? withApiUrl(content, apiUrl) : content);
+    response.end(content);
   });
   return origin + SUB_PATH;
 }
@@ -55,8 +67,8 @@ function fileName(url) {
   return pathname.endsWith("/") ? `${name}index.html` : name;
 }
 
-function builtFile(name) {
-  const path = join(DIST, name);
+function fileIn(folder, name) {
+  const path = join(folder, name);
   return existsSync(path) ? readFileSync(path) : undefined;
 }
 
