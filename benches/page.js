@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 import { launch } from "../tests/support/browser.js";
 import { temporaryFolder } from "../tests/support/cli.js";
 import { DIST, RELEASE_BINARY } from "../tests/support/paths.js";
-import { steadyRuns } from "../tests/support/records.js";
+import { record, wobble } from "../tests/support/records.js";
 import { Cleanup } from "../tests/support/server.js";
 import { site } from "../tests/support/site.js";
 
@@ -18,17 +18,16 @@ const FRAME_MILLISECONDS = 1000 / 60;
 
 const EMPTY_PAGE = '<!doctype html><script type="module" src="benchmatrix.js"></script><body>';
 
-/** A year of nightly runs, in which every fifth series slows by 20%. */
-function yearOfRecords() {
+/** A year of nightly runs with this many percent of noise. Every fifth series slows by 20%. */
+function yearOfRecords(noise) {
   const records = [];
   for (let index = 0; index < SERIES; index++) {
     const model = `m${index}`;
-    const laterLevel = index % 5 === 0 ? 12 : 10;
 
-    records.push(...steadyRuns({ first: 1, last: RUNS_BEFORE_STEP, level: 10, model }));
-    records.push(
-      ...steadyRuns({ first: RUNS_BEFORE_STEP + 1, last: RUNS, level: laterLevel, model }),
-    );
+    for (let run = 1; run <= RUNS; run++) {
+      const level = index % 5 === 0 && run > RUNS_BEFORE_STEP ? 12 : 10;
+      records.push(record(run, level * wobble(`${run} ${model}`) ** noise, { model }));
+    }
   }
   return JSON.stringify(records);
 }
@@ -149,7 +148,11 @@ function printRow(...cells) {
 async function printFirstViews(host) {
   const parseTime = await medianOf(5, () => inFreshPage(host, timeJsonParse));
   const peer = `\`JSON.parse\` of the records (${parseTime.toFixed(0)} ms)`;
-  const sources = { "a bundle": "bundle.json", "the records themselves": "records.json" };
+  const sources = {
+    "a bundle": "bundle.json",
+    "a bundle with 8% noise": "noisy.json",
+    "the records themselves": "records.json",
+  };
 
   for (const [name, source] of Object.entries(sources)) {
     const time = await medianOf(3, () => inFreshPage(host, timeFirstView, source));
@@ -171,8 +174,13 @@ async function printRedraw(host) {
   );
 }
 
-const records = yearOfRecords();
-const files = { "index.html": EMPTY_PAGE, "records.json": records, "bundle.json": pack(records) };
+const records = yearOfRecords(1);
+const files = {
+  "index.html": EMPTY_PAGE,
+  "records.json": records,
+  "bundle.json": pack(records),
+  "noisy.json": pack(yearOfRecords(8)),
+};
 
 const cleanup = new Cleanup();
 const url = await site(cleanup, "", files);

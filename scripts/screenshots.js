@@ -2,62 +2,42 @@
 // narrow, light and dark.
 import { launch } from "../tests/support/browser.js";
 import { Cleanup } from "../tests/support/server.js";
-import { site } from "../tests/support/site.js";
+import { openEachView } from "../tests/support/views.js";
 
-const QUERIES = {
-  request:
-    "?models=mv3,resnet50,Qwen/Qwen3-0.6B&devices=samsung_galaxy_s22+private,google_pixel_8_pro",
-  results: "?view=results&src=sample",
-  series: "?view=results&src=sample",
-  compare: "?view=results&src=sample&tab=compare",
-  empty: "",
-  run: "?view=run",
-};
-
+const IN_README = ["request", "results"];
 const WIDE = 1280;
 const NARROW = 390;
-const HEIGHT = 680;
+const HEIGHT = 800;
 
-function readmePictures() {
-  return ["request", "results"].map((view) => ({
-    view,
-    width: WIDE,
-    colorScheme: "light",
-    path: `docs/${view}.png`,
-    fullPage: false,
-  }));
+function readmePictures(view) {
+  const picture = { width: WIDE, colorScheme: "light", path: `docs/${view}.png`, fullPage: false };
+  return IN_README.includes(view) ? [picture] : [];
 }
 
-function allPictures(folder) {
+function allPictures(view, folder) {
   const pictures = [];
-  for (const view of Object.keys(QUERIES)) {
-    for (const width of [WIDE, NARROW]) {
-      for (const colorScheme of ["light", "dark"]) {
-        const path = `${folder}/${view}-${width}-${colorScheme}.png`;
-        pictures.push({ view, width, colorScheme, path, fullPage: true });
-      }
+  for (const width of [WIDE, NARROW]) {
+    for (const colorScheme of ["light", "dark"]) {
+      const path = `${folder}/${view}-${width}-${colorScheme}.png`;
+      pictures.push({ width, colorScheme, path, fullPage: true });
     }
   }
   return pictures;
 }
 
-async function takePicture(browser, url, { view, width, colorScheme, path, fullPage }) {
-  const page = await browser.newPage({ viewport: { width, height: HEIGHT }, colorScheme });
-  await page.goto(url + QUERIES[view], { waitUntil: "networkidle" });
-  if (view === "series") await page.locator(".square .open").first().click();
-
-  await page.screenshot({ path, fullPage });
-  await page.close();
-}
-
 const folder = process.argv[2];
-const pictures = folder ? allPictures(folder) : readmePictures();
-
 const cleanup = new Cleanup();
-const url = await site(cleanup, "");
 const browser = await launch();
 
-for (const picture of pictures) await takePicture(browser, url, picture);
+for await (const { name, page } of openEachView(cleanup, browser)) {
+  const pictures = folder ? allPictures(name, folder) : readmePictures(name);
+
+  for (const { width, colorScheme, path, fullPage } of pictures) {
+    await page.setViewportSize({ width, height: HEIGHT });
+    await page.emulateMedia({ colorScheme });
+    await page.screenshot({ path, fullPage });
+  }
+}
 
 await browser.close();
 cleanup.run();
