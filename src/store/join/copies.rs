@@ -1,10 +1,49 @@
-//! Results that come twice, in two forms. As two runs they would seem to have no noise.
+//! Results that come twice. As two runs they would seem to have no noise.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::entry::Entry;
 use crate::record::{IMPORTED_SETTING, PRINTED_SETTING};
+use crate::store::run::DAY;
 
+/// A tool's CSV may round a value to six digits, and its JSON each sample.
+const ROUNDING: f64 = 1e-5;
+
+/// The first run with each absolute value. Its bits sort as it does.
+type RunsBySize = BTreeMap<u64, usize>;
+
+/// A file that a tool has dated may lie beside a copy, such as `latest.json` or its CSV. The second
+/// alone proves nothing, since quick runs can share one, so the value must be the same too.
+pub fn drop_dated_copies(entries: &mut Vec<Entry>) {
+    let mut seen: HashMap<_, RunsBySize> = HashMap::new();
+
+    entries.retain(|entry| {
+        let (run, point) = (entry.run, &entry.point);
+        let Some(time) = run.time.filter(|it| !run.file.is_empty() && it % DAY != 0) else {
+            return true;
+        };
+
+        let workload = (entry.label.key.clone(), entry.label.settings.clone());
+        let result = (
+            entry.role,
+            time,
+            run.commit.clone(),
+            workload,
+            point.value < 0.0,
+        );
+        let runs = seen.entry(result).or_default();
+
+        let size = |share: f64| (point.value.abs() * share).to_bits();
+        let alike = runs
+            .range(size(1.0 - ROUNDING)..=size(1.0 + ROUNDING))
+            .next();
+        let is_copy = alike.is_some_and(|(_, &other)| other != point.run);
+        runs.entry(size(1.0)).or_insert(point.run);
+        !is_copy
+    });
+}
+
+/// Those in another form, which therefore differ in their settings.
 pub fn without_copies(entries: Vec<Entry>) -> Vec<Entry> {
     without_printed_copies(without_bare_copies(entries))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::copies::without_copies;
+use super::copies::{drop_dated_copies, without_copies};
 use super::entry::{Entry, Role, are_alike, entries, grouped_by};
 use super::family::NameParts;
 use super::naming::{Distinctions, Names};
@@ -75,6 +75,8 @@ struct Joiner {
 impl Joiner {
     fn add_family(&mut self, mut family: Vec<Entry>) {
         family.sort_by_key(|entry| (entry.role, entry.point.run, entry.point.job));
+        drop_dated_copies(&mut family);
+
         if are_alike(&family) {
             convert(&mut family);
             let nothing = Distinctions {

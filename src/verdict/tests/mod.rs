@@ -1,6 +1,7 @@
 mod alerts;
 mod baseline;
 mod compare;
+mod copies;
 mod history;
 mod invariance;
 mod lapses;

@@ -271,18 +271,6 @@ fn no_unit_is_assumed_against_the_values_or_the_record() {
     assert_eq!(verdicts(&all), ["copy(KB) missing", "copy(MB) new"]);
 }
 
-#[test]
-fn a_result_that_comes_with_and_without_its_settings_is_one() {
-    let both = [
-        records(1, &STEADY),
-        with_info(1, 1.0, json!({ "mode": "fast" })),
-    ]
-    .concat();
-    let series = history("", dataset(&both)).series;
-
-    assert_eq!((series.len(), series[0].runs), (1, 5));
-}
-
 /// A run for each value, in which the setting `key` takes the settings in turn.
 fn in_turns(key: &str, settings: &[u32], values: &[f64]) -> Vec<Value> {
     let mut all = records(1, values);
