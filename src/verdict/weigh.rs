@@ -113,7 +113,13 @@ impl<'a> Weigher<'a> {
             }
 
             let differences = wording::what_differs(baseline, &evidence.head);
-            for note in differences.as_deref().into_iter().chain(rule.guess_note()) {
+            let lost_gain = wording::lost_gain(&evidence, scale, &rule);
+            let notes = [
+                differences.as_deref(),
+                lost_gain.as_deref(),
+                rule.guess_note(),
+            ];
+            for note in notes.into_iter().flatten() {
                 judged.add_note(note);
             }
         }

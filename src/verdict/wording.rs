@@ -6,7 +6,9 @@ use itertools::Itertools;
 
 use super::differences::{changed_args, changed_settings};
 use super::method::Basis;
+use super::rules::SeriesRule;
 use super::runs::{Evidence, Measured, Restart, last};
+use super::scale::Scale;
 use super::scope::without_settings;
 use crate::record::SeriesKey;
 use crate::store::{Dataset, Point};
@@ -14,6 +16,8 @@ use crate::text::{count, short};
 
 /// A setting that holds for this many runs before the head is not one that is new in each.
 const STEADY_RUNS: usize = 3;
+/// With fewer runs before it, a run often stands apart by chance.
+const RUNS_TO_STAND_APART_FROM: usize = 5;
 
 /// Which runs the head was set against.
 pub fn baseline(basis: Basis, evidence: &Evidence) -> String {
@@ -74,6 +78,32 @@ pub fn what_differs(baseline: &[Measured], head: &[Measured]) -> Option<String> 
 
 fn points<'a>(all: &[Measured<'a>]) -> Vec<&'a Point> {
     all.iter().map(|one| one.point).collect()
+}
+
+/// One good run is no level yet, so a head that gives up its gain would pass without a word.
+pub fn lost_gain(evidence: &Evidence, scale: Scale, rule: &SeriesRule) -> Option<String> {
+    let level = &evidence.history.current;
+    let values = scale.apply(&Measured::values(level));
+    let (&latest, before) = values.split_last()?;
+    if !evidence.base.is_empty() || before.len() < RUNS_TO_STAND_APART_FROM {
+        return None;
+    }
+
+    let (best, worst) = before.iter().copied().minmax().into_option()?;
+    let noise = worst - best;
+    let change_to = |other: f64| {
+        let change = scale.change(latest, other - latest)?;
+        (other - latest > noise && change.abs() > rule.tolerance).then_some(change)
+    };
+
+    change_to(best)?;
+    let change = change_to(scale.apply(&[evidence.latest()?])[0])?;
+    Some(format!(
+        "Against the last run alone ({}) it is worse, at {:+.1}%. That run was far better than \
+         those before it, and may be an outlier",
+        level.last()?.run.label(),
+        100.0 * change
+    ))
 }
 
 pub fn new_baseline(restart: Restart) -> String {

@@ -264,3 +264,17 @@ fn a_head_of_many_commits_is_judged_by_its_latest() {
     let all = Case::ab(&stopped[..10], &[&store[10..], &stopped[10..]].concat()).judge();
     assert_eq!(verdicts(&all), ["memory missing", "time new"]);
 }
+
+#[test]
+fn a_head_that_gives_up_the_last_runs_gain_gets_a_note() {
+    let note = |ending: &[f64]| {
+        let values = [&steady(&[(12, 10.0)]), ending].concat();
+        tonight(&records(1, &values)).note
+    };
+
+    assert!(note(&[5.0, 7.0]).contains("alone (0000013) it is worse, at +40.0%"));
+    assert!(note(&[5.0, 10.0]).contains("it is worse, at +100.0%"));
+    for ending in [[5.0, 5.1], [5.0, 4.0], [9.8, 14.0], [20.0, 30.0]] {
+        assert!(!note(&ending).contains("last run alone"), "{ending:?}");
+    }
+}
