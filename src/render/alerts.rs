@@ -170,7 +170,7 @@ pub(super) fn series_of(title: &str, alerts: &[&Alert], most: usize) -> Table {
             key.place(),
             key.metric.clone(),
             percent(series.change),
-            before_and_after([Some(series.before), Some(series.after)], &series.unit),
+            before_and_after(series.levels(), &series.unit),
             match series.state {
                 _ if series.is_silent => "silent".into(),
                 state if state.is_open() => now,

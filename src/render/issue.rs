@@ -58,10 +58,8 @@ fn title(alert: &Alert) -> String {
         0 => String::new(),
         others => format!(", and {others} more series"),
     };
-    format!(
-        "Benchmark regression: {name} {}{others}",
-        percent(worst.change)
-    )
+    let finding = format!("{name} {}", percent(worst.change));
+    format!("Benchmark regression: {}{others}", finding.trim_end())
 }
 
 fn facts(alert: &Alert, site: &str) -> String {

@@ -107,7 +107,7 @@ impl ShownAlert<'_> {
 
     fn facts(&self) -> Vec<String> {
         let Self { alert, series } = *self;
-        let values = before_and_after([Some(series.before), Some(series.after)], &series.unit);
+        let values = before_and_after(series.levels(), &series.unit);
         let date = alert
             .time
             .map(|it| format!(" on {}", time::date(it)))

@@ -75,8 +75,7 @@ impl<'a> Plot<'a> {
     }
 
     fn drawn(&self) -> Markup {
-        let AlertSeries { before, after, .. } = *self.series;
-        let levels = before_and_after([Some(before), Some(after)], &self.series.unit);
+        let levels = before_and_after(self.series.levels(), &self.series.unit);
         let finding = format!("{} ({levels})", percent(self.series.change));
 
         let words = element("p").around([

@@ -78,7 +78,7 @@ pub struct AlertSeries {
     pub before: f64,
     pub after: f64,
     pub current: f64,
-    /// (After − before) ÷ |before|. None where only `before` is 0.
+    /// (After − before) ÷ |before|. None where only `before` is 0, or there is no earlier level.
     pub change: Option<f64>,
     pub unit: String,
     pub better: Better,
@@ -254,5 +254,13 @@ impl Alerts {
             "" => "None is open. Give the results, branch and tolerance that showed it.".into(),
             ids => format!("The open ones are: {ids}."),
         }
+    }
+}
+
+impl AlertSeries {
+    /// Before and after. A series that began past its limit has nothing before.
+    pub fn levels(&self) -> [Option<f64>; 2] {
+        let began_so = self.change.is_none() && self.before == self.after;
+        [(!began_so).then_some(self.before), Some(self.after)]
     }
 }

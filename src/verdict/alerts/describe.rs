@@ -172,7 +172,7 @@ impl Describer<'_> {
             before,
             after,
             current: levels.unblended(lately, current.end - 1, tolerance),
-            change: change.is_finite().then_some(change),
+            change: (change.is_finite() && !step.old.is_empty()).then_some(change),
             unit: watch.unit.clone(),
             better: watch.rule.better,
             is_silent: self.clock.silence(series).is_some(),

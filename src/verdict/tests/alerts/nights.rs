@@ -98,7 +98,11 @@ fn a_limit_raises_an_alert_however_small_the_step() {
 
     let back = after(&[(20, 10.0), (5, 10.7), (5, 9.9)]);
     assert_eq!(lines(&back), ["fixed 20..21 m"]);
-    assert!(!only(after(&[(12, 11.0)])).has_commits());
+
+    let never_good = only(after(&[(12, 11.0)]));
+    let series = &never_good.series[0];
+    assert!(!never_good.has_commits());
+    assert_eq!((series.change, series.levels()[0]), (None, None));
 }
 
 #[test]
