@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, Seek};
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Pattern};
 use crate::error::Result;
 use crate::plan::{Plan, Request};
 use crate::readers::FileErrors;
@@ -26,9 +26,18 @@ pub fn plan(catalog: &Catalog, request: &Request) -> Result<Plan> {
 #[derive(Default)]
 pub struct Results {
     builder: DatasetBuilder,
+    patterns: Vec<Pattern>,
 }
 
 impl Results {
+    /// As [`Results::default`], but it also reads the metrics that the catalog gives a `pattern`.
+    pub fn for_catalog(catalog: &Catalog) -> Self {
+        Self {
+            patterns: catalog.patterns(),
+            ..Self::default()
+        }
+    }
+
     /// Adds a result file, a bundle or a zip. Records without run id or time count as one run for
     /// each `name`. What is left out, such as the end of a file that was cut short, becomes a note
     /// of the comparison or history.
@@ -41,6 +50,7 @@ impl Results {
         errors.visit(name, file, &mut |path, content| {
             let from = Provenance {
                 name: path.into(),
+                patterns: self.patterns.clone(),
                 ..Provenance::default()
             };
             let caveats = self.builder.read(content, &from)?;

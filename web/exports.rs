@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::host::to_js;
 use crate::api::{self, Results};
+use crate::catalog::Catalog;
 use crate::dashboard::catalog_source::catalog_of_argument;
 use crate::plan::Request;
 
@@ -26,14 +27,14 @@ pub fn compare(
     history: JsValue,
     catalog: &str,
 ) -> Result<JsValue, JsError> {
+    let catalog = catalog_of_argument(catalog)?;
     let base = if base.is_undefined() {
         None
     } else {
-        Some(read_results(base)?)
+        Some(read_results(base, &catalog)?)
     };
-    let catalog = catalog_of_argument(catalog)?;
-    let head = read_results(head)?;
-    let history = read_results(history)?;
+    let head = read_results(head, &catalog)?;
+    let history = read_results(history, &catalog)?;
 
     Ok(to_js(&api::compare(&catalog, base, head, history)))
 }
@@ -41,7 +42,7 @@ pub fn compare(
 #[wasm_bindgen]
 pub fn history(files: JsValue, catalog: &str) -> Result<JsValue, JsError> {
     let catalog = catalog_of_argument(catalog)?;
-    let results = read_results(files)?;
+    let results = read_results(files, &catalog)?;
 
     Ok(to_js(&api::history(&catalog, results)))
 }
@@ -59,8 +60,8 @@ fn read_request(list: JsValue) -> Result<Request, JsError> {
     Ok(request)
 }
 
-fn read_results(files: JsValue) -> Result<Results, JsError> {
-    let mut results = Results::default();
+fn read_results(files: JsValue, catalog: &Catalog) -> Result<Results, JsError> {
+    let mut results = Results::for_catalog(catalog);
     for (name, text) in pairs(files)? {
         results.read(&name, Cursor::new(text.as_bytes()))?;
     }

@@ -59,3 +59,12 @@ test("compare and history give in wasm what they give natively", async (t) => {
   const wasmHistory = await call("history", JSON.stringify(nightly()));
   assert.deepEqual(rounded(wasmHistory), rounded(nativeHistory));
 });
+
+test("compare reads a log by the catalog's patterns", async (t) => {
+  const { call } = await embed(t, browser, "");
+  const catalog = "version = 1\n[metrics.size]\nexact = true\npattern = 'wrote (\\d+) bytes'\n";
+  const sides = { base: "wrote 100 bytes\n", head: "wrote 150 bytes\n" };
+
+  const [series] = (await call("compare", sides, catalog)).series;
+  assert.deepEqual([series.metric, series.verdict, series.change], ["size", "regressed", 0.5]);
+});
