@@ -253,3 +253,15 @@ test("running series again keeps their pool, and those that a filter hides", asy
   await seeHeading(page, "2 jobs");
   assert.match(page.url(), /models=mv2,mv3&devices=samsung_galaxy_s22\+private&/);
 });
+
+test("results that name no cell are not offered to be run again", async (t) => {
+  const { page } = await visitResults(t, browser, steady(10, { model: "sort", config: "" }));
+  const offers = page.getByRole("button", { name: /^Run .* again/ });
+
+  await page.locator(".square .open").waitFor();
+  assert.equal(await offers.count(), 0);
+
+  await page.locator(".square .open").click();
+  await page.locator(".chart").waitFor();
+  assert.equal(await offers.count(), 0);
+});

@@ -10,7 +10,7 @@ use crate::dashboard::results::analysis::Analysis;
 use crate::dashboard::results::filter::Filter;
 use crate::dashboard::results::overview;
 use crate::dashboard::results::repo_pages::RepoPages;
-use crate::dashboard::results::rerun::{rerun_label, rerun_request};
+use crate::dashboard::results::rerun::{has_any_to_ask_for, rerun_label, rerun_request};
 use crate::web::components::{CsvButton, EmptyState, PickedSeries, RemarkList};
 use crate::web::components::{RowLimit, SquareGrid};
 use crate::web::state::use_shared;
@@ -39,7 +39,9 @@ pub fn Overview(
                         <h2>{headline}</h2>
                     </div>
                     <div class="row">
-                        <RunAgainButton analysis filter picked />
+                        <Show when=move || has_any_to_ask_for(&analysis.get())>
+                            <RunAgainButton analysis filter picked />
+                        </Show>
                         <CsvButton file_name="overview.csv" table />
                     </div>
                 </div>

@@ -11,7 +11,7 @@ use crate::dashboard::key;
 use crate::dashboard::results::analysis::Analysis;
 use crate::dashboard::results::filter::Filter;
 use crate::dashboard::results::repo_pages::RepoPages;
-use crate::dashboard::results::rerun::request_for_series;
+use crate::dashboard::results::rerun::{can_be_asked_for, request_for_series};
 use crate::dashboard::results::series::{OpenSeries, Readout};
 use crate::web::components::{CsvButton, EmptyState, ExternalLink, TitledTable};
 use crate::web::state::use_shared;
@@ -74,6 +74,7 @@ fn SeriesDetails(series: OpenSeries, pages: Memo<RepoPages>) -> impl IntoView {
 #[component]
 fn SeriesActions(series: OpenSeries) -> impl IntoView {
     let state = use_shared();
+    let can_run = can_be_asked_for(&series.series().key, &series.results().catalog);
     let series = StoredValue::new(series);
     let run_again = move |_| {
         let series = series.get_value();
@@ -84,7 +85,9 @@ fn SeriesActions(series: OpenSeries) -> impl IntoView {
     view! {
         <div class="row">
             <BackButton />
-            <button type="button" on:click=run_again>"Run this again"</button>
+            <Show when=move || can_run>
+                <button type="button" on:click=run_again>"Run this again"</button>
+            </Show>
             <CsvButton file_name="series.csv" table=move || series.get_value().csv_table() />
         </div>
     }

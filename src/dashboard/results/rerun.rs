@@ -7,13 +7,26 @@ use super::analysis::{AnalysedSeries, Analysis};
 use super::filter::Filter;
 use super::result_set::ResultSet;
 use super::status::series_id;
-use crate::catalog::Args;
+use crate::catalog::{Args, Catalog};
 use crate::dashboard::catalog_source::repository_source;
 use crate::dashboard::key;
 use crate::dashboard::link::Link;
 use crate::github::{MeasuredCell, request_for};
 use crate::plan::Request;
+use crate::record::SeriesKey;
 use crate::store::Series;
+
+/// Results of a plain tool, such as hyperfine, name no cell that a request could ask for.
+pub fn can_be_asked_for(key: &SeriesKey, catalog: &Catalog) -> bool {
+    !key.config.is_empty() || catalog.known_model(&key.model).is_some()
+}
+
+pub fn has_any_to_ask_for(analysis: &Analysis) -> bool {
+    let measured = analysis.all().map(|it| &it.series.key);
+    let mut keys = measured.chain(analysis.dataset.failures.iter().map(|it| &it.key));
+
+    keys.any(|key| can_be_asked_for(key, &analysis.results.catalog))
+}
 
 /// For the ticked series, whether they are shown or not. If none is ticked, for all that is shown.
 pub fn rerun_request(analysis: &Analysis, filter: &Filter, ticked: &[String]) -> Request {
