@@ -49,7 +49,16 @@ pub fn history(files: JsValue, catalog: &str) -> Result<JsValue, JsError> {
 
 #[wasm_bindgen]
 pub fn styles() -> String {
-    include_str!("style.css").into()
+    [
+        include_str!("style/base.css"),
+        include_str!("style/layout.css"),
+        include_str!("style/text.css"),
+        include_str!("style/controls.css"),
+        include_str!("style/tables.css"),
+        include_str!("style/charts.css"),
+        include_str!("style/narrow.css"),
+    ]
+    .concat()
 }
 
 fn read_request(list: JsValue) -> Result<Request, JsError> {

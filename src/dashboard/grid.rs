@@ -177,7 +177,7 @@ impl RowHead {
 }
 
 impl Tone {
-    /// Its class in `style.css`.
+    /// Its class in `web/style/text.css`.
     pub fn class(self) -> &'static str {
         match self {
             Self::Good => "good",

@@ -36,7 +36,7 @@ pub struct Chart {
     pub dots: Vec<String>,
 }
 
-/// Here and in a label, each `class` is one of `style.css`.
+/// Here and in a label, each `class` is one of `web/style/charts.css`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Shape {
     pub class: &'static str,
