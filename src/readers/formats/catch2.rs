@@ -21,7 +21,7 @@ use crate::catalog::Better;
 use crate::error::Result;
 use crate::readers::figures::{is_count, nanoseconds};
 use crate::readers::log::{Findings, Log};
-use crate::readers::namesakes::number_namesakes_in_log;
+use crate::readers::namesakes::number_namesakes;
 use crate::readers::reader::Reader;
 use crate::record::Record;
 use crate::text;
@@ -44,6 +44,8 @@ struct Catch2Log {
     test_case: String,
     table: Option<Table>,
     failures: Vec<Record>,
+    /// How many of the records are of runs that have ended.
+    ended: usize,
 }
 
 #[derive(Default)]
@@ -74,7 +76,9 @@ impl Log for Catch2Log {
     fn read_line(&mut self, line: &str, found: &mut Findings) -> Result<()> {
         let line = line.trim_start();
 
-        if is_rule(line, '-') || is_rule(line, '=') {
+        if is_between_runs(line) {
+            self.end_run(found);
+        } else if is_rule(line, '-') || is_rule(line, '=') {
             self.previous_block = mem::take(&mut self.block);
             self.close_table_or_header(found);
         } else if is_rule(line, '.') {
@@ -96,10 +100,9 @@ impl Log for Catch2Log {
 
     /// A run without benchmarks prints the same failures, and those are not a benchmark's.
     fn end(&mut self, found: &mut Findings) -> Result<()> {
-        self.close_table_or_header(found);
+        self.end_run(found);
 
         if found.is_known() {
-            number_namesakes_in_log(&mut found.records);
             found.records.append(&mut self.failures);
         }
         Ok(())
@@ -107,6 +110,14 @@ impl Log for Catch2Log {
 }
 
 impl Catch2Log {
+    /// Within a run, a benchmark comes again for each value of a `GENERATE`, which is other work.
+    fn end_run(&mut self, found: &mut Findings) {
+        self.close_table_or_header(found);
+
+        number_namesakes(&mut found.records[self.ended..]);
+        self.ended = found.records.len();
+    }
+
     fn close_table_or_header(&mut self, found: &mut Findings) {
         match &mut self.table {
             Some(table) if !table.is_past_header => table.is_past_header = true,
@@ -218,6 +229,13 @@ pub fn record(name: &str, nanoseconds: f64) -> Record {
 /// Catch2 writes `m` for minutes.
 pub fn time(value: f64, unit: &str) -> Option<f64> {
     nanoseconds(value, if unit == "m" { "min" } else { unit })
+}
+
+/// A run's summary, or the next one's banner.
+fn is_between_runs(line: &str) -> bool {
+    line.starts_with("All tests passed (")
+        || line.starts_with("test cases: ")
+        || line.ends_with(" host application.")
 }
 
 fn is_rule(line: &str, of: char) -> bool {

@@ -69,6 +69,29 @@ fn a_name_that_comes_again_is_a_sample_only_if_the_whole_run_does() {
 }
 
 #[test]
+fn a_benchmark_of_catch2_that_comes_again_is_a_sample_only_in_another_run() {
+    let rule = "-".repeat(40);
+    let table = |mean| {
+        format!(
+            "benchmark name  samples  iterations  mean\n{rule}\nfill  3  9  {mean} ns\n{rule}\n"
+        )
+    };
+    let run = [
+        table(1),
+        rule.replace('-', "="),
+        table(50),
+        "test cases: 1 | 1 passed\n".into(),
+    ]
+    .join("\n");
+
+    assert_eq!(tests_and_values(&run), "fill=[1.0] fill #2=[50.0]");
+    assert_eq!(
+        tests_and_values(&run.repeat(2)),
+        "fill=[1.0, 1.0] fill #2=[50.0, 50.0]"
+    );
+}
+
+#[test]
 fn a_number_at_the_end_of_a_go_name_is_the_processors_only_where_that_is_clear() {
     let tests = |names: &str| {
         let line = |name| format!("Benchmark{name} 10 5 ns/op\n");
