@@ -104,7 +104,8 @@ impl Log for GoLog {
 
 impl GoLog {
     fn read_text(&mut self, line: &str, found: &mut Findings) {
-        let line = line.trim();
+        let line = self.untangled(line.trim());
+        let line = line.as_str();
         let Some(first) = line.split_whitespace().next() else {
             return;
         };
@@ -126,6 +127,29 @@ impl GoLog {
         } else {
             self.read_frame(first, rest, line.contains('\t'), found);
         }
+    }
+
+    /// What a benchmark prints without a line end runs into its name, or into its count.
+    fn untangled(&self, line: &str) -> String {
+        let mut cells = line.split('\t').collect_vec();
+        if self.package.path.is_empty() || cells.len() < 2 {
+            return line.into();
+        }
+
+        if let Some(time_at) = cells[1..].iter().position(|cell| cell.ends_with(" ns/op")) {
+            let count = cells[time_at];
+            let printed = count.trim_end_matches(|c: char| c.is_ascii_digit());
+            if printed.len() < count.len() && !is_benchmark(count) {
+                cells[time_at] = &count[printed.len()..];
+            }
+        }
+
+        let last_word = cells[0].split_whitespace().last().unwrap_or_default();
+        let name = last_word.find("Benchmark").map(|at| &last_word[at..]);
+        if let Some(name) = name.filter(|_| !cells[0].contains("--- ")) {
+            cells[0] = name;
+        }
+        cells.join("\t")
     }
 
     /// The lines before and after a package's results.

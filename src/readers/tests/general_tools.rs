@@ -106,6 +106,20 @@ fn a_number_at_the_end_of_a_go_name_is_the_processors_only_where_that_is_clear()
 }
 
 #[test]
+fn what_a_go_benchmark_prints_without_a_line_end_hides_no_result() {
+    let lines = [
+        "BenchmarkA-2 \tn=1000     1000\t 91.5 ns/op",
+        ".BenchmarkA-2 \t.      20\t 91.5 ns/op",
+        "n=1 BenchmarkA-2 \tready\n...100000000\t 91.5 ns/op",
+    ];
+
+    for line in lines {
+        let log = format!("pkg: example.com/a\n{line}\n");
+        assert_eq!(tests_and_values(&log), "BenchmarkA=[91.5]", "{line}");
+    }
+}
+
+#[test]
 fn go_gives_the_same_as_events_and_fails_on_a_panic() {
     let log = &EXAMPLES["go.txt"];
     let event = |part| format!("{}\n", json!({ "Action": "output", "Output": part }));
