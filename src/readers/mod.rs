@@ -10,6 +10,7 @@ mod file_results;
 mod files;
 mod formats;
 mod frames;
+mod google_counters;
 mod home_folders;
 mod leftovers;
 mod llama;

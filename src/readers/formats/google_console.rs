@@ -12,17 +12,14 @@ use serde_json::{Value, json};
 
 use super::google::GoogleBenchmark;
 use crate::error::Result;
-use crate::readers::figures::{is_count, scaled};
+use crate::readers::figures::is_count;
+use crate::readers::google_counters::counters;
 use crate::readers::log::{Findings, Log};
 use crate::readers::reader::Reader;
 use crate::record::PRINTED_SETTING;
 use crate::text;
 
 const TIME_UNITS: [&str; 6] = ["ns", "us", "µs", "μs", "ms", "s"];
-
-/// A counter's prefixes, each a thousand times the one before.
-const PREFIXES: [&str; 11] = ["a", "f", "p", "n", "u", "m", "", "k", "M", "G", "T"];
-const NO_PREFIX: i32 = 6;
 
 pub struct GoogleConsole;
 
@@ -41,8 +38,8 @@ struct Header {
     margin: String,
     /// The oldest versions have nanoseconds, and say so only here.
     has_unit: bool,
-    /// With `--benchmark_counters_tabular`.
-    counters: Vec<String>,
+    /// The counters' headings as they are spaced, with `--benchmark_counters_tabular`.
+    headings: String,
 }
 
 impl Reader for GoogleConsole {
@@ -110,11 +107,14 @@ impl Header {
             ["Time(ns)", "CPU(ns)", "Iterations"] => true,
             _ => return None,
         };
-        let counters = columns.filter(|name| *name != "UserCounters...");
+        let (_, headings) = rest.split_once("Iterations")?;
         Some(Self {
             margin: margin.trim_end().into(),
             has_unit,
-            counters: counters.map(Into::into).collect(),
+            headings: headings
+                .trim_end_matches("UserCounters...")
+                .trim_end()
+                .into(),
         })
     }
 
@@ -135,17 +135,17 @@ impl Header {
 
         // A name can hold spaces, so it ends where the figures start.
         let words = line.split_whitespace().collect_vec();
-        (1..words.len()).find_map(|at| self.measured(&words[..at], &words[at..]))
+        (1..words.len()).find_map(|at| self.measured(line, &words[..at], &words[at..]))
     }
 
-    fn measured(&self, name: &[&str], figures: &[&str]) -> Option<Value> {
+    fn measured(&self, line: &str, name: &[&str], figures: &[&str]) -> Option<Value> {
         let (real, cpu, unit, rest) = match figures {
             [real, cpu, rest @ ..] if self.has_unit => (real, cpu, &"ns", rest),
             [real, unit, cpu, same, rest @ ..] if unit == same => (real, cpu, unit, rest),
             _ => return None,
         };
         let (real, cpu) = (text::finite(real)?, text::finite(cpu)?);
-        let (iterations, counters) = rest.split_first()?;
+        let (iterations, later_words) = rest.split_first()?;
         if !TIME_UNITS.contains(unit) || !is_count(iterations) {
             return None;
         }
@@ -153,16 +153,9 @@ impl Header {
         let name = name.join(" ");
         let mut row =
             json!({ "name": name, "real_time": real, "cpu_time": cpu, "time_unit": unit });
-        // A label follows the counters, and can be any text.
-        for (at, word) in counters.iter().enumerate() {
-            let in_column = self.counters.get(at).map(|name| (name.as_str(), *word));
-            let Some((name, value)) = in_column.or(word.split_once('=')) else {
-                break;
-            };
-            let Some(value) = counter(name, value) else {
-                break;
-            };
-            if row.get(name).is_none() {
+        let tail = last_words(line, later_words.len());
+        for (name, value) in counters(&self.headings, tail) {
+            if row.get(&name).is_none() {
                 row[name] = value.into();
             }
         }
@@ -181,16 +174,13 @@ fn context([first, second]: &[String; 2]) -> Value {
     json!({ "date": date, "executable": program })
 }
 
-/// The number in `13.3Gi/s`, `65.536k` or `84.9ns`. Bytes go by 1024 even without the `i`.
-fn counter(name: &str, written: &str) -> Option<f64> {
-    let figure = written.trim_end_matches("/s").trim_end_matches('s');
-    let number = figure.trim_end_matches(char::is_alphabetic);
-    let suffix = &figure[number.len()..];
-
-    let prefix = suffix.trim_end_matches('i').replace('K', "k");
-    let power = PREFIXES.iter().position(|it| *it == prefix)? as i32 - NO_PREFIX;
-    let is_binary = power > 0 && (suffix.ends_with('i') || name == "bytes_per_second");
-    let base: f64 = if is_binary { 1024.0 } else { 1000.0 };
-
-    Some(scaled(text::finite(number)?, base.powi(power)))
+/// With the white space before them.
+fn last_words(line: &str, count: usize) -> &str {
+    let mut start = line;
+    for _ in 0..count {
+        start = start
+            .trim_end_matches(|c: char| !c.is_whitespace())
+            .trim_end();
+    }
+    &line[start.len()..]
 }
