@@ -5,6 +5,7 @@
 //! BM_copy/64        4.47 ns         4.47 ns    156707426 bytes_per_second=13.3392Gi/s
 //! ```
 
+use std::collections::HashSet;
 use std::mem;
 
 use itertools::Itertools;
@@ -20,6 +21,9 @@ use crate::record::PRINTED_SETTING;
 use crate::text;
 
 const TIME_UNITS: [&str; 6] = ["ns", "us", "µs", "μs", "ms", "s"];
+
+/// An aggregate's row has the repetitions in place of the iterations, from version 1.5 on.
+const MOST_REPETITIONS: f64 = 100.0;
 
 pub struct GoogleConsole;
 
@@ -87,7 +91,8 @@ impl Log for ConsoleLog {
 
 impl ConsoleLog {
     fn finish_table(&mut self, found: &mut Findings) -> Result<()> {
-        let file = json!({ "context": self.context, "benchmarks": mem::take(&mut self.rows) });
+        let rows = with_run_types(mem::take(&mut self.rows));
+        let file = json!({ "context": self.context, "benchmarks": rows });
 
         for record in GoogleBenchmark.read_object(&file)? {
             found.add(record.with_setting(PRINTED_SETTING, "table"));
@@ -151,8 +156,10 @@ impl Header {
         }
 
         let name = name.join(" ");
-        let mut row =
-            json!({ "name": name, "real_time": real, "cpu_time": cpu, "time_unit": unit });
+        let mut row = json!({
+            "name": name, "real_time": real, "cpu_time": cpu, "time_unit": unit,
+            "iterations": text::finite(iterations),
+        });
         let tail = last_words(line, later_words.len());
         for (name, value) in counters(&self.headings, tail) {
             if row.get(&name).is_none() {
@@ -160,6 +167,39 @@ impl Header {
             }
         }
         Some(row)
+    }
+}
+
+/// The table doesn't mark its aggregates, and `BM_median` can be a test.
+fn with_run_types(mut rows: Vec<Value>) -> Vec<Value> {
+    let name = |row: &Value| text::plain(&row["name"]);
+    let names: HashSet<_> = rows.iter().map(name).collect();
+
+    for row in &mut rows {
+        let is_aggregate = is_aggregate(&name(row), row, &names);
+        row["run_type"] = json!(if is_aggregate {
+            "aggregate"
+        } else {
+            "iteration"
+        });
+    }
+    rows
+}
+
+fn is_aggregate(name: &str, row: &Value, names: &HashSet<String>) -> bool {
+    let Some((test, kind)) = name.rsplit_once('_').filter(|(test, _)| *test != "BM") else {
+        return false;
+    };
+    let has = |kind: &str| names.contains(&format!("{test}{kind}"));
+    let has_aggregates = has("_mean") && has("_stddev");
+    let is_of_repetitions = row["iterations"]
+        .as_f64()
+        .is_some_and(|it| it <= MOST_REPETITIONS);
+
+    match kind {
+        "mean" | "median" | "stddev" => is_of_repetitions || has_aggregates || has(""),
+        // A program can add aggregates of its own.
+        _ => is_of_repetitions && has_aggregates && has(""),
     }
 }
 

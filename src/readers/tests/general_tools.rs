@@ -140,6 +140,27 @@ fn a_google_table_is_read_in_a_comment_but_not_beside_its_json() {
 }
 
 #[test]
+fn a_google_test_may_be_named_like_an_aggregate() {
+    let tests = |rows: &[(&str, u32, u32)]| {
+        let line = |(name, time, count): &_| format!("BM_{name} {time} ns {time} ns {count}\n");
+        let records = records(&rows.iter().map(line).join(""));
+        records.iter().map(|it| &it.model.name).dedup().join(" ")
+    };
+
+    let lookalikes = [("mean", 9, 5), ("a_median", 9, 900), ("a_RMS", 9, 5)];
+    assert_eq!(tests(&lookalikes), "BM_mean BM_a_median BM_a_RMS");
+    assert_eq!(tests(&[("a_mean", 9, 900), ("a_stddev", 8, 0)]), "BM_a");
+
+    let own = [
+        ("a", 9, 900),
+        ("a_mean", 9, 2),
+        ("a_stddev", 1, 2),
+        ("a_max", 9, 2),
+    ];
+    assert_eq!(tests(&own), "BM_a");
+}
+
+#[test]
 fn a_table_and_the_json_of_one_run_count_once() {
     let values = |preamble: &str| {
         let json = r#"{"context": {"date": "2026-01-31T12:00:00Z"},
