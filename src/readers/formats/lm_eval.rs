@@ -29,6 +29,8 @@ const LOWER: [&str; 4] = [
     "pct_stereotype",
 ];
 const HIGHER: [&str; 8] = ["acc", "bleu", "chrf", "em", "exact", "mc", "qem", "rouge"];
+/// How the scores of SQuAD end, such as `NoAns_f1`.
+const HIGHER_ENDS: [&str; 2] = ["_exact", "_f1"];
 
 /// How many scores a mention names.
 const MOST_NAMED: usize = 3;
@@ -154,6 +156,14 @@ fn better(metric: &str, task: &str, object: &Value) -> Option<Better> {
         Some(true) => Some(Better::Higher),
         Some(false) => Some(Better::Lower),
         None if starts_as(&LOWER) => Some(Better::Lower),
+        None if HIGHER_ENDS.iter().any(|end| metric.ends_with(end)) => Some(Better::Higher),
         None => direction(metric, "").or(starts_as(&HIGHER).then_some(Better::Higher)),
+    }
+}
+
+#[test]
+fn all_scores_of_squad_are_better_high() {
+    for metric in ["exact", "f1", "NoAns_f1", "NoAns_exact", "best_exact"] {
+        assert_eq!(better(metric, "squad2", &Value::Null), Some(Better::Higher));
     }
 }
