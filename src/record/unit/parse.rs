@@ -103,6 +103,14 @@ pub fn terms(text: &str) -> Vec<String> {
         terms[0] = "1".into();
     }
 
+    // Beside a small `s`, the large one of `MS/s` is samples.
+    if let [first, second, ..] = &mut terms[..]
+        && second == "s"
+        && let Some(prefix @ ("" | "k" | "M" | "G")) = first.strip_suffix('S')
+    {
+        *first = format!("{prefix} samples").trim().into();
+    }
+
     if let Some((counted, second)) = rate(&terms[0]).and_then(|rate| rate.split_once('/')) {
         terms[0] = counted.into();
 
@@ -116,4 +124,13 @@ pub fn terms(text: &str) -> Vec<String> {
         }
     }
     terms
+}
+
+#[test]
+fn megasamples_a_second_are_no_milliseconds() {
+    let factor = |from, to| Unit::parse(from)?.factor_to(&Unit::parse(to)?);
+
+    assert_eq!(factor("MS/s", "samples/s"), Some(1e6));
+    assert_eq!(factor("kS/s", "S/s"), Some(1e3));
+    assert_eq!(factor("MS/s", "ms/s"), None);
 }
