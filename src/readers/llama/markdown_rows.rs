@@ -157,7 +157,7 @@ fn cells(line: &str) -> Vec<&str> {
         return Vec::new();
     };
 
-    let cells = row.strip_suffix('|').unwrap_or(row).split('|');
+    let cells = row.trim_end_matches('|').split('|');
     cells
         .map(|cell| cell.trim().trim_start_matches("**").trim_end_matches("**"))
         .collect()

@@ -35,7 +35,9 @@ fn markdown_gives_the_test_config_and_commit_of_the_json() {
     };
     let json = &records(JSON)[0];
     let squeezed = [HEADER, &ROW.replace(' ', ""), BUILD].concat();
+    let overdone = [HEADER, &ROW.replace("|\n", "||\n"), BUILD].concat();
     assert_eq!(records(&squeezed)[0].values(), [40.25]);
+    assert_eq!(records(&overdone)[0].values(), [40.25]);
 
     assert_eq!(table.setting(PRINTED_SETTING), "table");
     assert_eq!(table.metric.name, json.metric.name);
