@@ -18,11 +18,16 @@ const OF_REPORTS: [&str; 4] = ["verdict", "smallest_change", "culprit", "link"];
 
 /// Tools whose CSV lacks the units, samples or failures of their JSON: how its header starts, and
 /// the flag for JSON.
-const OF_TOOLS: [(&str, &str, &str); 3] = [
+const OF_TOOLS: [(&str, &str, &str); 4] = [
     (
         "hyperfine",
         "command,mean,stddev,median,user,system",
         "--export-json",
+    ),
+    (
+        "BenchmarkDotNet",
+        "Method,Job,AnalyzeLaunchVariance",
+        "--exporters json",
     ),
     ("JMH", "Benchmark,Mode,Threads,Samples,Score", "-rf json"),
     (
@@ -81,6 +86,11 @@ impl Header {
     /// Why the table isn't read, if a line is the header of a tool that has JSON too.
     pub fn of_a_tool(line: &str) -> Option<String> {
         let names = line.replace('"', "").replace([';', '\t'], ",");
+        // BenchmarkDotNet adds these where it joins several classes.
+        let names = names
+            .trim_start_matches("Namespace,")
+            .trim_start_matches("Type,");
+
         let (tool, _, flag) = OF_TOOLS
             .iter()
             .find(|(_, start, _)| names.starts_with(start))?;

@@ -116,6 +116,7 @@ fn the_csv_of_a_tool_that_has_json_is_not_read() {
         "command,mean,stddev,median,user,system,min,max\nls,1,0,1,1,0,1,1\n",
         "\"Benchmark\",\"Mode\",\"Threads\",\"Samples\",\"Score\"\na,avgt,1,5,2\n",
         "name,iterations,real_time,cpu_time,time_unit\na,5,1,1,ns\n",
+        "Type,Method,Job,AnalyzeLaunchVariance,Mean,Error\nA,b,c,False,1 ms,0.1 ms\n",
     ] {
         assert!(records(file).is_empty());
         assert!(mentions(file).contains("give its JSON"));
