@@ -25,9 +25,9 @@ use crate::verdict::stats::median;
 pub enum Finding {
     /// With the share by which the head is worse.
     Confirms(f64),
-    /// `at_old_level` where its head measured as the nights before the step did.
+    /// `missed_new_level` where its head measured as the nights before the step did.
     Clears {
-        at_old_level: bool,
+        missed_new_level: bool,
     },
     Inconclusive,
     Failed,
@@ -178,7 +178,7 @@ fn clears(level: Option<f64>, watch: &Watch, step: &Step) -> Finding {
         !step.old.is_empty() && distance(&step.old) < distance(&step.new)
     };
     Finding::Clears {
-        at_old_level: level.is_some_and(is_old),
+        missed_new_level: level.is_some_and(is_old),
     }
 }
 

@@ -15,6 +15,8 @@ use crate::verdict::same_series::is_same_device;
 
 /// A series is more plainly worse than another once its z-score is this many times the other's.
 const PLAINER: f64 = 1.5;
+/// One slow night of an unchanged commit may be an outlier, just before a commit that is slow.
+const NIGHTS_TO_BLAME_A_MACHINE: usize = 2;
 
 pub struct Cause {
     pub id: String,
@@ -113,7 +115,12 @@ impl Cause {
             let is_open = |member: &&mut Member| member.state(watches).is_open();
             for member in self.members.iter_mut().filter(is_open) {
                 if span.holds(member.odds(watches).likeliest()) {
-                    member.clear(span, false);
+                    let watch = &watches[member.id.watch];
+                    let nights = watch.nights_at(member.id.of(watches), span.bad);
+                    member.clear(
+                        span,
+                        !watch.rule.is_exact && nights < NIGHTS_TO_BLAME_A_MACHINE,
+                    );
                 }
             }
             self.reconsider(watches, rules);
@@ -293,8 +300,8 @@ fn take_finding(
             member.standing = Standing::Confirmed;
             step.proven = Some(watch.levels.ruler.rise(step.before, share));
         }
-        Some(Finding::Clears { at_old_level }) => {
-            member.clear(span, at_old_level);
+        Some(Finding::Clears { missed_new_level }) => {
+            member.clear(span, missed_new_level);
             step.proven = None;
         }
         _ if matches!(outcome, Finding::Clears { .. }) && is_unproven => {

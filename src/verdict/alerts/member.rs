@@ -44,8 +44,9 @@ pub enum Standing {
     Cleared {
         span: Span,
         is_final: bool,
-        /// The run didn't see the new level at all, so it is no sign of a changed machine.
-        at_old_level: bool,
+        /// The cleared commits weren't surely seen at the new level, so it is no sign of a changed
+        /// machine.
+        missed_new_level: bool,
     },
     /// The A/B run cleared other series of its cause, and didn't measure this one.
     ClearedWithOthers,
@@ -87,6 +88,10 @@ impl Member {
     pub fn odds(&self, watches: &[Watch]) -> Odds {
         let step = self.id.of(watches);
         match self.standing {
+            Standing::Widened if step.possible.is_one_commit() => Odds::within(Span {
+                bad: self.reach.max(step.possible.bad),
+                ..step.possible
+            }),
             Standing::Widened => Odds::within(step.possible),
             _ => step.odds.clone(),
         }
@@ -102,7 +107,7 @@ impl Member {
         }
     }
 
-    pub fn clear(&mut self, span: Span, at_old_level: bool) {
+    pub fn clear(&mut self, span: Span, missed_new_level: bool) {
         let is_final = match self.standing {
             Standing::Cleared { is_final, .. } => is_final,
             other => matches!(other, Standing::Widened | Standing::MachineChanged),
@@ -110,7 +115,7 @@ impl Member {
         self.standing = Standing::Cleared {
             span,
             is_final,
-            at_old_level,
+            missed_new_level,
         };
     }
 
@@ -120,7 +125,7 @@ impl Member {
         let Standing::Cleared {
             span,
             is_final,
-            at_old_level,
+            missed_new_level,
         } = self.standing
         else {
             return;
@@ -134,7 +139,7 @@ impl Member {
         let sure_night = tonight.min(step.new.start + FEWEST_SURE_NIGHTS - 1);
         let is_untried = span.bad.max(self.reach) < watch.nights()[sure_night].position;
         let stays = is_held || (step.stands() && watch.is_still_worse(step));
-        if at_old_level && is_untried && stays {
+        if missed_new_level && is_untried && stays {
             self.reach = watch.nights()[tonight].position;
             return self.reopen(Standing::Widened);
         }

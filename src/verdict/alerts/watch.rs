@@ -70,6 +70,12 @@ impl<'a> Watch<'a> {
         levels.noise.z(shift.size, shift.nights(), Caution::Full)
     }
 
+    /// How many nights of the commit at a position are at a step's new level.
+    pub fn nights_at(&self, step: &Step, position: usize) -> usize {
+        let nights = self.nights()[step.new.clone()].iter();
+        nights.filter(|night| night.position == position).count()
+    }
+
     /// Whether the latest night alone is plainly worse than the level before a step.
     pub fn is_still_worse(&self, step: &Step) -> bool {
         let levels = &self.levels;

@@ -58,6 +58,23 @@ fn a_step_between_two_nights_of_one_commit_is_the_machines_without_an_ab_run() {
 }
 
 #[test]
+fn one_slow_night_of_an_unchanged_commit_does_not_clear_the_commits_after_it() {
+    let mut all = bad_nights("m", 8);
+    all[20]["head_sha"] = commit(20).into();
+    assert_eq!(lines(&alerts(&[&all])), ["suspected 20..22 m"]);
+    assert_eq!(only(alerts(&[&all])).id, only(alerts(&[&all[..21]])).id);
+
+    let slower = steady_rounds(28, [20, 22], 1.3);
+    assert_eq!(lines(&alerts(&[&all, &slower])), ["confirmed 20..22 m"]);
+
+    let alike = rounds(28, [20, 22], &steady_times(1.3).map(|value| [value; 2]));
+    assert_eq!(
+        only(alerts(&[&all, &alike])).state,
+        AlertState::MachineChanged
+    );
+}
+
+#[test]
 fn each_run_without_a_verdict_is_counted_as_a_try() {
     let unclear = |night| rounds(night, ENDS, &[[10.0, 15.0], [14.0, 9.0], [10.0, 13.0]]);
     let alert = only(alerts(&[&bad_nights("m", 2), &unclear(21), &unclear(22)]));
