@@ -1,7 +1,6 @@
 //! The A/B runs and bisections of a store, as evidence on its steps.
 
 use std::cell::OnceCell;
-use std::ops::Range;
 
 use itertools::Itertools;
 
@@ -20,6 +19,9 @@ use crate::verdict::same_series::is_same_series;
 use crate::verdict::sequential::FEWEST_ROUNDS;
 use crate::verdict::stats::median;
 
+/// Two machines of one pool can be twice as fast as each other, but hardly this many times.
+const UNLIKE: f64 = 3.0;
+
 /// What an A/B run says of one step.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Finding {
@@ -31,6 +33,8 @@ pub enum Finding {
     },
     Inconclusive,
     Failed,
+    /// It shows no step, but far from both levels, as another workload would.
+    Unlike,
 }
 
 pub struct AbRun {
@@ -172,13 +176,19 @@ fn finding_of_search(
 
 /// `level` is what the run measured, in the metric's unit.
 fn clears(level: Option<f64>, watch: &Watch, step: &Step) -> Finding {
-    let is_old = |level: f64| {
-        let distance =
-            |nights: &Range<usize>| (watch.levels.measured(nights.clone()) - level).abs();
-        !step.old.is_empty() && distance(&step.old) < distance(&step.new)
+    let Some(level) = level.filter(|_| !step.old.is_empty()) else {
+        return Finding::Clears {
+            missed_new_level: false,
+        };
     };
+    let [old, new] = [&step.old, &step.new].map(|nights| watch.levels.measured(nights.clone()));
+
+    let [low, high] = [old.min(new), old.max(new)];
+    if low > 0.0 && !(low / UNLIKE..=high * UNLIKE).contains(&level) {
+        return Finding::Unlike;
+    }
     Finding::Clears {
-        missed_new_level: level.is_some_and(is_old),
+        missed_new_level: (old - level).abs() < (new - level).abs(),
     }
 }
 

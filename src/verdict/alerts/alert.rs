@@ -109,11 +109,13 @@ pub struct AbRuns {
     pub cleared: usize,
     pub inconclusive: usize,
     pub failed: usize,
+    /// Their values were nothing like the nights'.
+    pub unlike: usize,
 }
 
 impl AbRuns {
     pub fn total(self) -> usize {
-        self.confirmed + self.cleared + self.inconclusive + self.failed
+        self.confirmed + self.cleared + self.inconclusive + self.failed + self.unlike
     }
 }
 

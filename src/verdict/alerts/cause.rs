@@ -204,7 +204,7 @@ impl Cause {
             let step = Some(member.id.of(watches)).filter(|step| step.stands())?;
             run.finding(&watches[member.id.watch], step, rules)
         };
-        let findings = self.members.iter().map(finding).collect_vec();
+        let findings = of_one_workload(self.members.iter().map(finding).collect());
         let Some(outcome) = outcome_of(&findings) else {
             return false;
         };
@@ -270,13 +270,23 @@ impl Cause {
     }
 }
 
+/// Another workload seldom moves every metric far, so one that it does move speaks for all.
+fn of_one_workload(findings: Vec<Option<Finding>>) -> Vec<Option<Finding>> {
+    let is_unlike = findings.contains(&Some(Finding::Unlike));
+    let voided = |finding| match finding {
+        Some(Finding::Clears { .. }) if is_unlike => Some(Finding::Unlike),
+        other => other,
+    };
+    findings.into_iter().map(voided).collect()
+}
+
 /// What a run says of a cause as a whole. None where it is of none of its series.
 fn outcome_of(findings: &[Option<Finding>]) -> Option<Finding> {
     let weight = |finding: &Finding| match finding {
         Finding::Confirms(_) => 3,
         Finding::Inconclusive => 2,
         Finding::Clears { .. } => 1,
-        Finding::Failed => 0,
+        Finding::Failed | Finding::Unlike => 0,
     };
     findings.iter().flatten().copied().max_by_key(weight)
 }

@@ -104,6 +104,7 @@ impl Member {
             Finding::Clears { .. } => runs.cleared += 1,
             Finding::Inconclusive => runs.inconclusive += 1,
             Finding::Failed => runs.failed += 1,
+            Finding::Unlike => runs.unlike += 1,
         }
     }
 

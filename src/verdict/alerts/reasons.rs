@@ -43,7 +43,12 @@ pub fn why(leader: &Member, span: Span, ab_runs: AbRuns, watches: &[Watch]) -> S
         .into_iter()
         .filter(|(runs, _)| is_suspect && *runs > 0);
     let tries = tries.map(|(runs, end)| format!("{} {end}", count(runs, "A/B run")));
-    [why].into_iter().chain(tries).join(". ")
+
+    let unlike = (ab_runs.unlike > 0 && leader.state(watches).is_open()).then(|| {
+        let runs = count(ab_runs.unlike, "A/B run");
+        format!("{runs} measured nothing like the nights, as with other params or another machine")
+    });
+    [why].into_iter().chain(tries).chain(unlike).join(". ")
 }
 
 pub fn is_cleared_by_others(member: &Member) -> bool {

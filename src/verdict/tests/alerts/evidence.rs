@@ -42,6 +42,41 @@ fn one_that_clears_it_dismisses_it_and_a_level_that_stays_is_the_machines() {
 }
 
 #[test]
+fn one_that_measures_nothing_like_the_nights_clears_nothing() {
+    for factor in [0.1, 5.0] {
+        let other_work = rounds(21, ENDS, &steady_times(factor).map(|value| [value; 2]));
+        let alert = only(alerts(&[&bad_nights("m", 5), &other_work]));
+
+        assert_eq!(
+            (alert.state, alert.ab_runs.unlike),
+            (AlertState::Confirmed, 1)
+        );
+        assert!(
+            alert
+                .why
+                .contains("1 A/B run measured nothing like the nights")
+        );
+    }
+}
+
+#[test]
+fn nor_does_it_clear_a_metric_that_the_other_workload_leaves_as_it_is() {
+    let other_work = rounds(21, ENDS, &steady_times(0.1).map(|value| [value; 2]));
+    let [load_nights, load_rounds] =
+        [bad_nights("m", 5), on_a_slower_machine()].map(|all| with(all, "metric.name", "load(ms)"));
+    let all = [&bad_nights("m", 5), &load_nights, &other_work, &load_rounds];
+
+    let alert = only(alerts(&all.map(Vec::as_slice)));
+    assert_eq!(alert.series.len(), 2);
+    assert!(
+        alert
+            .series
+            .iter()
+            .all(|it| it.state == AlertState::Confirmed)
+    );
+}
+
+#[test]
 fn a_step_after_a_change_of_machine_is_set_against_the_new_level() {
     let all = nights("m", &[(20, 10.0), (10, 13.0), (5, 17.0)]);
     let alerts = alerts(&[&all, &on_a_slower_machine()]);
