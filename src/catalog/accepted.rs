@@ -48,7 +48,7 @@ fn table_of(acceptance: &Baseline) -> InlineTable {
 
     let mut series = Array::new();
     for one in &acceptance.series {
-        series.push_formatted(Value::from(names_of(one)).decorated("\n  ", ""));
+        series.push_formatted(Value::from(row_of(one)).decorated("\n  ", ""));
     }
     series.set_trailing_comma(true);
     series.set_trailing("\n");
@@ -57,14 +57,18 @@ fn table_of(acceptance: &Baseline) -> InlineTable {
     table
 }
 
-fn names_of(series: &AcceptedSeries) -> InlineTable {
-    texts([
+fn row_of(series: &AcceptedSeries) -> InlineTable {
+    let mut table = texts([
         ("model", &series.model),
         ("config", &series.config),
         ("device", &series.device),
         ("os", &series.os),
         ("metric", &series.metric),
-    ])
+    ]);
+    if let Some(change) = series.change {
+        table.insert("change", change.into());
+    }
+    table
 }
 
 fn texts<const N: usize>(all: [(&str, &String); N]) -> InlineTable {
@@ -81,6 +85,7 @@ mod tests {
         let series = AcceptedSeries {
             model: "m*".into(),
             metric: r#"a "b" \ 'c' é"#.into(),
+            change: Some(-0.25),
             ..AcceptedSeries::default()
         };
         Baseline {

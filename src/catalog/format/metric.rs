@@ -158,6 +158,8 @@ pub struct AcceptedSeries {
     pub os: String,
     /// Its metric.
     pub metric: String,
+    /// The change that was accepted, as a share. A noisy step that outgrows it is open again.
+    pub change: Option<f64>,
 }
 
 impl Baseline {

@@ -1,10 +1,15 @@
 //! Splits a cause into what the catalog has accepted of it, and the rest.
 
 use super::cause::Cause;
+use super::levels::Levels;
 use super::member::Member;
 use super::replay::{Replay, id_of};
-use crate::catalog::Baseline;
-use crate::verdict::runs::lists_series;
+use super::step::Kind;
+use crate::catalog::{AcceptedSeries, Baseline};
+use crate::verdict::runs::listed_series;
+
+/// A change may have been accepted by one night, which can be this many standard deviations off.
+const DOUBT: f64 = 2.0;
 
 /// What becomes one alert.
 pub struct Part<'a> {
@@ -12,6 +17,8 @@ pub struct Part<'a> {
     pub former_ids: Vec<String>,
     pub members: Vec<&'a Member>,
     pub acceptance: Option<&'a Baseline>,
+    /// Some of its members were accepted while their change was smaller.
+    pub is_outgrown: bool,
 }
 
 /// A series that joins a cause after it was accepted is an alert of its own, under another id.
@@ -23,6 +30,7 @@ pub fn parts<'a>(cause: &'a Cause, replay: &'a Replay) -> Vec<Part<'a>> {
         .collect();
     let mut rest: Vec<&Member> = cause.members.iter().collect();
     let mut parts = Vec::new();
+    let mut listed = Vec::new();
 
     let catalog = replay.rules.catalog;
     for acceptance in catalog.baselines.iter().filter(|it| it.is_acceptance()) {
@@ -31,14 +39,14 @@ pub fn parts<'a>(cause: &'a Cause, replay: &'a Replay) -> Vec<Part<'a>> {
             continue;
         }
 
-        let is_listed = |member: &mut &Member| {
-            lists_series(
-                acceptance,
-                &replay.watches[member.id.watch].series.key,
-                catalog,
-            )
+        let is_covered = |member: &mut &Member| {
+            let Some(accepted) = listing(acceptance, member, replay) else {
+                return false;
+            };
+            listed.push(member.id);
+            !has_outgrown(member, accepted, replay)
         };
-        let members: Vec<_> = rest.extract_if(.., is_listed).collect();
+        let members: Vec<_> = rest.extract_if(.., is_covered).collect();
         if members.is_empty() {
             continue;
         }
@@ -52,6 +60,7 @@ pub fn parts<'a>(cause: &'a Cause, replay: &'a Replay) -> Vec<Part<'a>> {
             former_ids: Vec::new(),
             members,
             acceptance: Some(acceptance),
+            is_outgrown: false,
         });
     }
 
@@ -61,11 +70,38 @@ pub fn parts<'a>(cause: &'a Cause, replay: &'a Replay) -> Vec<Part<'a>> {
         parts.push(Part {
             id: ids.remove(0),
             former_ids: ids,
+            is_outgrown: rest.iter().any(|member| listed.contains(&member.id)),
             members: rest,
             acceptance: None,
         });
     }
     parts
+}
+
+fn listing<'a>(
+    acceptance: &'a Baseline,
+    member: &Member,
+    replay: &Replay,
+) -> Option<&'a AcceptedSeries> {
+    let key = &replay.watches[member.id.watch].series.key;
+    listed_series(acceptance, key, replay.rules.catalog)
+}
+
+/// In a noisy series, a further step soon after the accepted one can become a part of it. That
+/// of an exact metric never does, and one past a limit has an alert for its level too.
+fn has_outgrown(member: &Member, accepted: &AcceptedSeries, replay: &Replay) -> bool {
+    let watch = &replay.watches[member.id.watch];
+    let step = member.id.of(&replay.watches);
+    let Some((then, now)) = accepted.change.zip(watch.change_at(step)) else {
+        return false;
+    };
+
+    let Levels { ruler, noise, .. } = &watch.levels;
+    let [before, _] = watch.levels_around(step);
+    let [then, now] = [then, now].map(|change| ruler.scaled(before + change * before.abs()));
+    step.kind == Kind::Level
+        && !watch.rule.is_exact
+        && now - then > ruler.margin(then) + DOUBT * noise.spread
 }
 
 /// Another tolerance, or a store that was pruned, can raise the same step under another id. The
@@ -75,10 +111,7 @@ fn has_lost_its_alert(acceptance: &Baseline, cause: &Cause, replay: &Replay) -> 
     let position = replay.calendar.position_of(&acceptance.commit);
     let is_here = position.is_some_and(|position| span.good < position && position <= span.bad);
 
-    let is_listed = |member: &Member| {
-        let key = &replay.watches[member.id.watch].series.key;
-        lists_series(acceptance, key, replay.rules.catalog)
-    };
+    let is_listed = |member: &Member| listing(acceptance, member, replay).is_some();
     let is_its_alert = |other: &Cause| {
         let is_named = other.id == acceptance.alert || other.former_ids.contains(&acceptance.alert);
         is_named && other.members.iter().any(is_listed)

@@ -196,19 +196,21 @@ impl Alert {
             return Err(Error::new("The reason is empty", next));
         }
 
-        let names = |AlertSeries { key, .. }: &AlertSeries| AcceptedSeries {
+        let accepted = |AlertSeries { key, change, .. }: &AlertSeries| AcceptedSeries {
             model: key.model.clone(),
             config: key.config.clone(),
             device: key.device.to_string(),
             os: key.os.clone(),
             metric: key.metric.clone(),
+            // Rounded outwards, since near −1 the last digit can be a factor of two.
+            change: change.map(|it| it.signum() * (1000.0 * it.abs()).ceil() / 1000.0),
         };
         Ok(Baseline {
             alert: self.id.clone(),
             commit: self.bad.clone(),
             time: self.time.filter(|_| self.bad.is_empty()),
             reason,
-            series: self.series.iter().map(names).collect(),
+            series: self.series.iter().map(accepted).collect(),
             ..Baseline::default()
         })
     }

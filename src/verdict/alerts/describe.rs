@@ -58,6 +58,8 @@ impl Describer<'_> {
             state = AlertState::Accepted;
             why = format!("Accepted: {}", acceptance.reason);
             series.iter_mut().for_each(|series| series.state = state);
+        } else if state.is_open() && part.is_outgrown {
+            why += ". It is now clearly larger than the change that was accepted";
         } else if state.is_open() && series.iter().all(|it| it.is_silent || !it.state.is_open()) {
             why += ". It has stopped reporting, so only `accept` can close it";
         }
@@ -140,17 +142,7 @@ impl Describer<'_> {
         let Watch { series, levels, .. } = watch;
 
         let tolerance = watch.rule.tolerance;
-        let after = levels.unblended(step.new.clone(), step.new.start, tolerance);
-        let before = if step.old.is_empty() {
-            after
-        } else {
-            levels.measured(step.old.clone())
-        };
-        let change = if after == before {
-            0.0
-        } else {
-            (after - before) / before.abs()
-        };
+        let [before, after] = watch.levels_around(step);
         let current = levels.current();
         let lately = current
             .start
@@ -172,7 +164,7 @@ impl Describer<'_> {
             before,
             after,
             current: levels.unblended(lately, current.end - 1, tolerance),
-            change: (change.is_finite() && !step.old.is_empty()).then_some(change),
+            change: watch.change_at(step),
             unit: watch.unit.clone(),
             better: watch.rule.better,
             is_silent: self.clock.silence(series).is_some(),

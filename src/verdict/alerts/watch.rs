@@ -70,6 +70,27 @@ impl<'a> Watch<'a> {
         levels.noise.z(shift.size, shift.nights(), Caution::Full)
     }
 
+    /// Before and after a step, in the metric's unit. Both are the same if there is no before.
+    pub fn levels_around(&self, step: &Step) -> [f64; 2] {
+        let levels = &self.levels;
+        let after = levels.unblended(step.new.clone(), step.new.start, self.rule.tolerance);
+
+        match step.old.is_empty() {
+            true => [after, after],
+            false => [levels.measured(step.old.clone()), after],
+        }
+    }
+
+    /// As a share of the level before it, unless that is 0 or there is none.
+    pub fn change_at(&self, step: &Step) -> Option<f64> {
+        let [before, after] = self.levels_around(step);
+        let change = match after == before {
+            true => 0.0,
+            false => (after - before) / before.abs(),
+        };
+        (change.is_finite() && !step.old.is_empty()).then_some(change)
+    }
+
     /// How many nights of the commit at a position are at a step's new level.
     pub fn nights_at(&self, step: &Step, position: usize) -> usize {
         let nights = self.nights()[step.new.clone()].iter();

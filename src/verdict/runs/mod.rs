@@ -26,7 +26,7 @@ pub use choose::{Compared, drop_uncommitted, prepare_history, spell_commits_in_f
 pub use evidence::Evidence;
 pub use measured::{Measured, last};
 pub use occasion::{Occasion, gather};
-pub use restarts::{Restart, Restarts, lists_series};
+pub use restarts::{Restart, Restarts, listed_series};
 pub use sides::Sides;
 pub use tracked::Tracked;
 pub use trials::{Trial, trials};

@@ -63,7 +63,8 @@ impl<'a> Restarts<'a> {
                 device: &baseline.device,
             };
             scope.covers(key, self.rules.catalog)
-                && (!baseline.is_acceptance() || lists_series(baseline, key, self.rules.catalog))
+                && (!baseline.is_acceptance()
+                    || listed_series(baseline, key, self.rules.catalog).is_some())
         };
         self.all.iter().copied().filter(applies).collect()
     }
@@ -81,7 +82,11 @@ impl<'a> Restarts<'a> {
 }
 
 /// Whether a series is one of those that an alert had when it was accepted.
-pub fn lists_series(acceptance: &Baseline, key: &SeriesKey, catalog: &Catalog) -> bool {
+pub fn listed_series<'a>(
+    acceptance: &'a Baseline,
+    key: &SeriesKey,
+    catalog: &Catalog,
+) -> Option<&'a AcceptedSeries> {
     let is_it = |listed: &AcceptedSeries| {
         let listed = SeriesKey {
             model: listed.model.clone(),
@@ -94,5 +99,5 @@ pub fn lists_series(acceptance: &Baseline, key: &SeriesKey, catalog: &Catalog) -
     };
 
     let mut all = acceptance.series.iter();
-    all.any(|listed| listed.model == key.model && is_it(listed))
+    all.find(|listed| listed.model == key.model && is_it(listed))
 }

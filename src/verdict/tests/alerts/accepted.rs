@@ -37,6 +37,54 @@ fn neither_an_earlier_nor_a_later_step_of_the_series_is_covered() {
 }
 
 #[test]
+fn a_further_step_the_next_night_is_never_covered_and_can_be_accepted_too() {
+    for seed in 0..20 {
+        let all = records(1, &noisy(seed, &[(15, 10.0), (1, 13.0), (12, 17.0)]));
+        let first = accepting(&all[..16]);
+
+        let alerts = alerts_by(&first, &[&all]);
+        let open = alerts.open().next().expect("an open alert");
+        let both = with_acceptance(&first, &open.acceptance("Why").unwrap()).unwrap();
+        assert_eq!(alerts_by(&both, &[&all]).open().count(), 0, "{seed}");
+    }
+}
+
+#[test]
+fn an_alert_that_is_clearly_larger_than_what_was_accepted_is_open() {
+    let all = nights("m", &[(20, 10.0), (5, 16.0)]);
+    let mut acceptance = only(alerts(&[&all])).acceptance("Why").unwrap();
+    let mut accepted_at = |change| {
+        acceptance.series[0].change = change;
+        only(alerts_by(
+            &with_acceptance("", &acceptance).unwrap(),
+            &[&all],
+        ))
+    };
+
+    assert!(
+        accepted_at(Some(0.25))
+            .why
+            .contains("larger than the change that was accepted")
+    );
+    for change in [Some(0.5), Some(0.9), None] {
+        assert_eq!(accepted_at(change).state, AlertState::Accepted);
+    }
+}
+
+#[test]
+fn a_fall_to_almost_nothing_can_be_accepted() {
+    for last in [1.6, 0.4] {
+        let all = with(
+            nights("m", &[(20, 1000.0), (5, last)]),
+            "metric.name",
+            "tokens/s",
+        );
+        let alert = only(alerts_by(&accepting(&all), &[&all]));
+        assert_eq!(alert.state, AlertState::Accepted);
+    }
+}
+
+#[test]
 fn a_series_that_joins_afterwards_is_a_new_alert_that_can_be_accepted_too() {
     let own = nights("m*", &[(20, 10.0), (5, 13.0)]);
     let late = nights("m2", &[(20, 10.0), (5, 20.0)]);
