@@ -143,10 +143,14 @@ impl Describer<'_> {
 
         let tolerance = watch.rule.tolerance;
         let [before, after] = watch.levels_around(step);
+
+        // Going past a limit starts no level, since the step can be too small for one.
         let current = levels.current();
-        let lately = current
-            .start
-            .max(current.end.saturating_sub(CURRENT_NIGHTS))..current.end;
+        let since = match step.kind == Kind::Limit && step.stands() {
+            true => current.start.max(step.new.start),
+            false => current.start,
+        };
+        let lately = since.max(current.end.saturating_sub(CURRENT_NIGHTS))..current.end;
 
         let breach = Breach::of(after, &watch.unit, &watch.rule);
         let mut notes = breach.iter().map(|it| it.note().to_owned()).collect_vec();

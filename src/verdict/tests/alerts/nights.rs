@@ -95,6 +95,7 @@ fn a_limit_raises_an_alert_however_small_the_step() {
     let past = only(after(&[(20, 10.0), (5, 10.7)]));
     assert_eq!((past.state, past.bad), (AlertState::Confirmed, commit(21)));
     assert!(past.series[0].note.contains("10.3"));
+    assert!(only(after(&[(20, 10.0), (1, 10.7)])).series[0].current > 10.3);
 
     let back = after(&[(20, 10.0), (5, 10.7), (5, 9.9)]);
     assert_eq!(lines(&back), ["fixed 20..21 m"]);
