@@ -1,5 +1,6 @@
 //! The runs of a history in the order in which they were made, and each series' nights.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use itertools::Itertools;
@@ -86,6 +87,13 @@ impl<'a> Calendar<'a> {
 
     pub fn rank_of(&self, night: &Night) -> usize {
         self.ranks[night.run]
+    }
+
+    /// The latest runs, as far back as they are of commits that newer ones had followed.
+    pub fn gone_back(&self) -> Vec<&'a RunInfo> {
+        let latest_first = (0..self.runs.len()).sorted_by_key(|&run| Reverse(self.ranks[run]));
+        let old = latest_first.take_while(|&run| self.positions[run] < self.firsts.len());
+        old.map(|run| &self.runs[run]).collect()
     }
 
     /// An old commit that is measured again is left out. At the end it would look like a step, and

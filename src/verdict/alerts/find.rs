@@ -40,6 +40,7 @@ pub fn alerts(mut dataset: Dataset, rules: MetricRules, branch: Option<&str>) ->
 
     let watches = nightly.series.iter().map(watch).collect_vec();
     notes.extend(notes_on(&watches));
+    notes.extend(note_on_old_commits(&calendar));
     notes.extend(rules.idle_gates(&nightly.series));
     let replay = Replay::of(&calendar, rules, watches, ab_runs(&trials, &calendar));
 
@@ -111,6 +112,18 @@ fn fresh_starts(series: &Series, restarts: &Restarts, calendar: &Calendar) -> Ve
             })
         })
         .collect()
+}
+
+/// After a branch was reset, the alerts stand as they did before, until it has a new commit.
+fn note_on_old_commits(calendar: &Calendar) -> Option<String> {
+    let runs = calendar.gone_back();
+    let latest = runs.first()?.label();
+
+    Some(format!(
+        "The last {} went back to an older commit ({latest}). No series counts that after \
+         a newer one",
+        count(runs.len(), "run")
+    ))
 }
 
 /// What can't be watched, so that no silence passes for good news.

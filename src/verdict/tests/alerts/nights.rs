@@ -153,6 +153,20 @@ fn neither_an_old_commit_measured_again_nor_uncommitted_work_fixes_it() {
 }
 
 #[test]
+fn runs_that_have_gone_back_to_an_old_commit_are_noted_while_they_are_the_last() {
+    let all = nights("m", &[(20, 10.0), (5, 14.0)]);
+    let reset = with(records(26, &STEADY), "head_sha", commit(20));
+    let notes = alerts(&[&all, &reset]).notes;
+
+    assert!(notes[0].starts_with("The last 5 runs went back to an older commit (0000020)"));
+    assert!(
+        alerts(&[&all, &reset, &records(31, &[10.0])])
+            .notes
+            .is_empty()
+    );
+}
+
+#[test]
 fn a_baseline_in_the_catalog_ends_the_step_at_its_commit() {
     let rule = "[[baselines]]\ncommit = '0000021'\nreason = 'A new clock'\n";
     let alert = alerts_by(rule, &[&nights("m", &[(20, 10.0), (10, 14.0)])]);
