@@ -20,10 +20,13 @@ pub fn answer(quest: &Quest, job: &Job, trail: &Trail, run_time: Duration) -> Bi
     let size = track.size(&conclusion);
 
     let is_undone = matches!(&conclusion, Conclusion::Settled(it) if track.is_undone_after(it));
+    let is_undoing = matches!(&conclusion, Conclusion::Settled(it) if track.undoes_earlier(it));
 
     let (outcome, suspects) = match &conclusion {
-        Conclusion::Settled(range) if is_undone => {
-            (Outcome::Narrowed, &quest.commits[*range.start()..])
+        Conclusion::Settled(range) if is_undone || is_undoing => {
+            let first = if is_undoing { 1 } else { *range.start() };
+            let last = if is_undone { quest.bad() } else { *range.end() };
+            (Outcome::Narrowed, &quest.commits[first..=last])
         }
         Conclusion::NoChange | Conclusion::Unclear => (Outcome::NotReproduced, &[][..]),
         Conclusion::Settled(one) if one.start() == one.end() => {
@@ -45,12 +48,20 @@ pub fn answer(quest: &Quest, job: &Job, trail: &Trail, run_time: Duration) -> Bi
             count(runs, "more run")
         ));
     }
-    if is_undone {
-        notes.push(format!(
-            "The step is at {}, but later commits undid some or all of it. If that was reverted, \
-             bisect again from the revert",
-            short(&suspects[0].hash)
-        ));
+    if let Conclusion::Settled(range) = &conclusion {
+        let commit = short(&quest.commits[*range.start()].hash);
+        notes.extend(is_undone.then(|| {
+            format!(
+                "The step is at {commit}, but later commits undid some or all of it. If that was \
+                 reverted, bisect again from the revert"
+            )
+        }));
+        notes.extend(is_undoing.then(|| {
+            format!(
+                "The step at {commit} mostly takes back what an earlier commit did, which may hide \
+                 another step. Bisect again, with that earlier commit's parent as the bad one"
+            )
+        }));
     }
     if let Some(whole) = size.between_ends {
         let whole = 100.0 * whole;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::bisect::{bisect, hunt, named, noise, quest, stepped};
+use super::bisect::{bisect, hunt, named, noise, place, quest, stepped};
 use super::fake::*;
 use crate::measure::{Ending, Executor, Quest, Stop};
 use crate::record::Outcome;
@@ -77,6 +77,24 @@ fn a_budget_or_an_interrupt_before_any_proof_names_no_commit() {
             ((Outcome::NotReproduced, vec![]), false)
         );
     }
+}
+
+#[test]
+fn the_fix_of_a_bug_that_skipped_the_work_is_never_the_culprit() {
+    for (real, skipping) in [(3, 9..17), (2, 5..25), (28, 9..17)] {
+        let answer = bisect(|call| match skipping.contains(&place(call)) {
+            true => latency(10.0),
+            false => latency(stepped(call, real, 1.5)),
+        });
+
+        assert!(named(&answer).1.contains(&real), "{answer:?}");
+    }
+}
+
+#[test]
+fn a_commit_that_gives_up_an_honest_gain_and_more_is_the_culprit() {
+    let answer = bisect(|call| latency(stepped(call, 3, 0.6) * stepped(call, 10, 2.1) / 100.0));
+    assert_eq!(named(&answer), (Outcome::Found, vec![10]));
 }
 
 #[test]

@@ -15,6 +15,8 @@ use crate::verdict::scale::Scale;
 /// only told which end each value is nearer to, as a plain step of this many of these tolerances.
 const EXACT_STEP: f64 = 3.0;
 const EXACT_TOLERANCE: f64 = 0.1;
+/// A step that is this many times the whole change mostly takes back an earlier one.
+const FAR_LARGER: f64 = 5.0;
 
 pub struct Track {
     pub key: SeriesKey,
@@ -170,6 +172,17 @@ impl Track {
         self.runs
             .steps_differ(at_first, in_the_end, self.rule.tolerance.ln_1p())
             && size(in_the_end) < size(at_first)
+    }
+
+    /// Whether these suspects mostly take back what earlier commits did, such as a bug that
+    /// skipped the work. The change that is left may then be older than that.
+    pub fn undoes_earlier(&self, suspects: &RangeInclusive<usize>) -> bool {
+        let [there, so_far] = [suspects.start() - 1, 0].map(|before| [before, *suspects.end()]);
+        let size = |commits| self.runs.step(commits).map_or(0.0, f64::abs);
+
+        self.runs
+            .steps_differ(there, so_far, self.rule.tolerance.ln_1p())
+            && size(there) > FAR_LARGER * size(so_far)
     }
 
     fn as_one_end(&self, value: f64) -> f64 {
