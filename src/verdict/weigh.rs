@@ -112,14 +112,17 @@ impl<'a> Weigher<'a> {
                 test = run_test(&mut judged, &evidence, scale, rule.floor());
             }
 
-            let differences = wording::what_differs(baseline, &evidence.head);
-            let lost_gain = wording::lost_gain(&evidence, scale, &rule);
             let notes = [
-                differences.as_deref(),
-                lost_gain.as_deref(),
-                rule.guess_note(),
+                wording::what_differs(baseline, &evidence.head),
+                wording::gaps_in_rounds(&evidence),
+                wording::lost_gain(&evidence, scale, &rule),
             ];
-            for note in notes.into_iter().flatten() {
+            for note in notes
+                .iter()
+                .flatten()
+                .map(String::as_str)
+                .chain(rule.guess_note())
+            {
                 judged.add_note(note);
             }
         }

@@ -80,6 +80,18 @@ fn points<'a>(all: &[Measured<'a>]) -> Vec<&'a Point> {
     all.iter().map(|one| one.point).collect()
 }
 
+/// A series that only some rounds gave is judged by those, which may be the ones that went well.
+pub fn gaps_in_rounds(evidence: &Evidence) -> Option<String> {
+    evidence.head.last()?.point.detail.rounds?;
+    let [base, head] = [evidence.base.len(), evidence.head.len()];
+    let side = if head < base { "head" } else { "base" };
+
+    // A failure ends the rounds with one side a run short, and has its own note.
+    let [fewer, more] = [base.min(head), base.max(head)];
+    (fewer > 0 && more - fewer > 1)
+        .then(|| format!("The {side} gave it in only {fewer} of {more} rounds"))
+}
+
 /// One good run is no level yet, so a head that gives up its gain would pass without a word.
 pub fn lost_gain(evidence: &Evidence, scale: Scale, rule: &SeriesRule) -> Option<String> {
     let level = &evidence.history.current;

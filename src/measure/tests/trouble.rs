@@ -49,6 +49,19 @@ fn after_the_base_fails_the_head_is_new_or_in_doubt() {
 }
 
 #[test]
+fn a_metric_that_a_side_gives_only_now_and_then_has_a_note() {
+    let measured = run_a(1, |call| match call.is_head() && call.number / 2 % 3 > 0 {
+        true => latency(100.0),
+        false => giving(&[("latency(ms)", 100.0), ("heap(MB)", 10.0)]),
+    });
+
+    for series in &measured.comparison.series {
+        let has_note = series.note.starts_with("The head gave it in only ");
+        assert_eq!(has_note, series.key.metric == "heap(MB)", "{series:?}");
+    }
+}
+
+#[test]
 fn a_command_without_results_is_timed_whole() {
     let measured = run_a(1, |call| {
         let peak_memory = Some(if call.is_head() { 2 << 20 } else { 1 << 20 });
