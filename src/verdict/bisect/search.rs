@@ -7,8 +7,9 @@ use super::belief::{Account, Belief, Posterior};
 use super::size::Runs;
 use crate::verdict::figures::trifle;
 
-/// The probability with which the commits that are named hold the culprit.
-const SURE: f64 = 0.99;
+/// The probability with which the commits that are named hold the culprit. It is higher than the
+/// share of right answers that we need, since real noise is never quite the model's.
+const SURE: f64 = 0.998;
 /// The search between the ends starts at this probability of a change, and is given up at this
 /// probability of none. The first can be wrong at no cost but runs, since none stays possible.
 const REPRODUCED: f64 = 0.9;
