@@ -50,9 +50,7 @@ async function reload(page, random, dropped) {
 }
 
 async function goBack(page) {
-  if (await page.evaluate(() => window.navigation.canGoBack)) {
-    await page.evaluate(() => history.back());
-  }
+  if (await page.evaluate(() => window.navigation.canGoBack)) await page.goBack();
   await sleep(200);
 }
 
