@@ -63,6 +63,7 @@ export async function project(t, { from } = {}) {
       ...env,
       ...(keep && { KEPT: kept, CHECKOUT: space.folder }),
       ARTIFACTS: artifacts,
+      BASH_ENV: join(ROOT, "tests/support/before-step.sh"),
       GITHUB_RUN_ID: runId,
       GITHUB_API_URL: space.github.url,
       GITHUB_REPOSITORY: REPO,
